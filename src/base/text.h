@@ -1,0 +1,45 @@
+// Strings: building them, and making outside text safe to print.
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+// These write into a char array, cut what does not fit, and keep it printable UTF-8.
+#define TEXT_SET(array, ...) text_set(array, sizeof(array), __VA_ARGS__)
+#define TEXT_APPEND(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
+
+// A short string returned by value: printf("%s", format_size(bytes).text).
+typedef struct {
+    char text[96];
+} Label;
+
+typedef LIST(char *) TextList;
+
+// Text is UTF-8 and numbers have a decimal point, whatever the user's locale.
+void text_init(void);
+
+// One trimmed line: control characters become spaces, and bytes that are not text become '?'.
+void text_clean(char *out, size_t capacity, const char *raw);
+// The same, but line breaks stay.
+void text_clean_lines(char *out, size_t capacity, const char *raw);
+
+void text_set(char *out, size_t capacity, const char *format, ...) PRINTF_LIKE(3, 4);
+void text_append(char *out, size_t capacity, const char *format, ...) PRINTF_LIKE(3, 4);
+Label label(const char *format, ...) PRINTF_LIKE(1, 2);
+
+// Allocated strings, cleaned as by text_clean; the caller frees them.
+char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
+char *text_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+
+// Terminal columns that clean text takes.
+size_t text_width(const char *text);
+
+// "s" unless `count` is 1.
+const char *plural(size_t count);
+
+// Adds a cleaned line, unless the list has it already.
+void text_list_add(TextList *list, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_list_free(TextList *list);

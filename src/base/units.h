@@ -1,0 +1,33 @@
+// Sizes, times and rates as people type and read them. Sizes are binary; rates are decimal.
+#pragma once
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+#define KIB UINT64_C(1024)
+#define MIB (1024 * KIB)
+#define GIB (1024 * MIB)
+#define TIB (1024 * GIB)
+#define MAX_SIZE (1024 * TIB)
+
+#define MICROSECOND 1e3
+#define MILLISECOND 1e6
+#define SECOND 1e9
+
+// Reads digits with an optional decimal point, and moves `*text` past them and any spaces.
+bool scan_decimal(const char **text, double *value);
+
+// "64K", "1.5 GiB", "65536"; rounded down to 1 KiB.
+bool parse_size(const char *text, uint64_t *bytes, Error *error);
+// A whole number from `least` to `most`.
+bool parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count, Error *error);
+// "85" or "85%", from 0 to 100.
+bool parse_percent(const char *text, double *percent, Error *error);
+// "30", "0.5s", "2m".
+bool parse_seconds(const char *text, double *seconds, Error *error);
+
+Label format_size(uint64_t bytes);       // "64 KiB", "1.5 GiB"
+Label format_size_short(uint64_t bytes); // "64K", "1.5G"
+Label format_duration(double ns);        // "14.7 µs"
+Label format_figure(double value);       // at least three digits, or "-" for NAN

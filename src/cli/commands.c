@@ -1,0 +1,31 @@
+#include "cli/commands.h"
+
+enum {
+    DATA = BIT(FORMAT_TABLE) | BIT(FORMAT_JSON) | BIT(FORMAT_CSV) | BIT(FORMAT_MARKDOWN),
+    CHARTS = BIT(FORMAT_SVG) | BIT(FORMAT_PNG) | BIT(FORMAT_PDF) | BIT(FORMAT_GNUPLOT) |
+             BIT(FORMAT_HTML),
+    VERDICT = DATA | BIT(FORMAT_JUNIT),
+};
+
+// clang-format off
+const CommandRow command_rows[COMMAND_COUNT] = {
+    [COMMAND_SWEEP] = {"", "[OPTIONS]", 0, 0, DATA | CHARTS, NULL,
+                       "sweep the best device"},
+    [COMMAND_DEVICES] = {"devices", "", 0, 0, DATA, NULL,
+                         "list devices, their limits and their peaks"},
+    [COMMAND_SHOW] = {"show", "FILE", 1, 1, DATA | CHARTS, NULL,
+                      "print a saved result again, in any format"},
+    [COMMAND_PLOT] = {"plot", "FILE... [-o OUT]", 1, SIZE_MAX, CHARTS, NULL,
+                      "draw saved results"},
+    [COMMAND_COMPARE] = {"compare", "BASE NEW...", 2, SIZE_MAX, VERDICT | CHARTS, NULL,
+                         "saved results side by side, with a verdict"},
+    [COMMAND_CHECK] = {"check", "BASE", 1, 1, VERDICT | CHARTS, NULL,
+                       "measure again as BASE did, then compare"},
+    [COMMAND_FLEET] = {"fleet", "FILE...", 1, SIZE_MAX, VERDICT | BIT(FORMAT_HTML), NULL,
+                       "find the slow devices among many; folders are searched"},
+    [COMMAND_SPECS] = {"specs", "[TEXT]", 0, SIZE_MAX, DATA, NULL,
+                       "look up advertised peaks"},
+    [COMMAND_GENERATE] = {"generate", "man|bash|zsh|fish", 1, 1, 0, NULL,
+                          "print the man page or a shell's completions"},
+};
+// clang-format on

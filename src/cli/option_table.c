@@ -1,0 +1,201 @@
+// Every option: its row, and the parser of its value.
+#include "base/units.h"
+#include "cli/options.h"
+#include "cli/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *const stdout_formats[] = {"table", "json", "csv", "markdown", "junit", NULL};
+static const char *const device_words[] = {"gpu", "cpu", "all", "all-gpus", NULL};
+
+static bool set_min(const char *text, Options *options, Error *error) {
+    return parse_size(text, &options->settings.min_size, error);
+}
+
+static bool set_max(const char *text, Options *options, Error *error) {
+    return parse_size(text, &options->settings.max_size, error);
+}
+
+static bool set_steps(const char *text, Options *options, Error *error) {
+    return parse_count(text, 1, MAX_STEPS, &options->settings.steps, error);
+}
+
+static bool set_sizes(const char *text, Options *options, Error *error) {
+    return parse_sizes(text, &options->settings.sizes, error);
+}
+
+static bool set_ops(const char *text, Options *options, Error *error) {
+    return parse_words(text, op_names, SWEEP_OP_COUNT, &options->settings.ops, error);
+}
+
+static bool set_patterns(const char *text, Options *options, Error *error) {
+    return parse_words(text, pattern_names, PATTERN_NONE, &options->settings.patterns, error);
+}
+
+static bool set_streams(const char *text, Options *options, Error *error) {
+    return parse_counts(text, MAX_STREAMS, &options->settings.streams, error);
+}
+
+static bool set_strides(const char *text, Options *options, Error *error) {
+    return parse_counts(text, MAX_STRIDE, &options->settings.strides, error);
+}
+
+static bool set_suites(const char *text, Options *options, Error *error) {
+    return parse_words(text, suite_names, SUITE_COUNT, &options->settings.suites, error);
+}
+
+static bool set_rounds(const char *text, Options *options, Error *error) {
+    return parse_count(text, 1, MAX_ROUNDS, &options->settings.rounds, error);
+}
+
+static bool set_timeout(const char *text, Options *options, Error *error) {
+    return parse_seconds(text, &options->settings.timeout_seconds, error);
+}
+
+static bool keep_text(const char *text, const char **place, Error *error) {
+    *place = text;
+    return label("%s", text).text[0] || fail(error, EXIT_USAGE, "the value is empty");
+}
+
+static bool set_device(const char *text, Options *options, Error *error) {
+    return keep_text(text, &options->device, error);
+}
+
+static bool set_platform(const char *text, Options *options, Error *error) {
+    return keep_text(text, &options->platform, error);
+}
+
+static bool add_output(const char *text, Options *options, Error *error) {
+    return keep_text(text, LIST_ADD(&options->outputs), error);
+}
+
+static bool set_charts(const char *text, Options *options, Error *error) {
+    return keep_text(text, &options->chart_names, error);
+}
+
+static bool set_peak(const char *text, Options *options, Error *error) {
+    return (scan_decimal(&text, &options->peak_gbps) && !*text && options->peak_gbps > 0) ||
+           fail(error, EXIT_USAGE, "expected a rate in GB/s");
+}
+
+static bool parse_required_share(const char *text, double *percent, Error *error) {
+    if (!parse_percent(text, percent, error)) {
+        return false;
+    }
+    return *percent >= 1 || *percent == 0 ||
+           fail(error, EXIT_USAGE, "'%s' is under 1 percent: for 85%%, write 85", text);
+}
+
+static bool add_op_requirement(const char *item, void *target, Error *error) {
+    Options *options = target;
+    const char *equals = strchr(item, '=');
+    uint32_t op = 0;
+    if (!equals) {
+        return fail(error, EXIT_USAGE, "'%s' names no operation: write read=92.5,copy=88", item);
+    }
+    return parse_word(label("%.*s", (int)(equals - item), item).text, op_names, SWEEP_OP_COUNT, &op,
+                      error) &&
+           parse_required_share(equals + 1, &options->require_op[op], error);
+}
+
+static bool set_require(const char *text, Options *options, Error *error) {
+    return strchr(text, '=') ? parse_list(text, add_op_requirement, options, error)
+                             : parse_required_share(text, &options->require_best, error);
+}
+
+static bool set_threshold(const char *text, Options *options, Error *error) {
+    return parse_percent(text, &options->threshold_percent, error);
+}
+
+static bool set_expect(const char *text, Options *options, Error *error) {
+    enum { MOST = 1000000 };
+    const char *times = strstr(text, "×");
+    const char *cross = times ? times : strpbrk(text, "xX*");
+    if (!cross) {
+        return fail(error, EXIT_USAGE, "'%s' is not hosts x devices on each, such as 64x8", text);
+    }
+    return parse_count(label("%.*s", (int)(cross - text), text).text, 1, MOST,
+                       &options->expected_hosts, error) &&
+           parse_count(cross + (times ? strlen("×") : 1), 1, MOST,
+                       &options->expected_devices_per_host, error);
+}
+
+static bool set_since(const char *text, Options *options, Error *error) {
+    return parse_utc_time(text, options->since, error);
+}
+
+static bool set_format(const char *text, Options *options, Error *error) {
+    uint32_t index = 0;
+    const bool known = parse_word(strcasecmp(text, "md") == 0 ? "markdown" : text, stdout_formats,
+                                  FORMAT_COUNT, &index, error);
+    options->format = (Format)index;
+    return known;
+}
+
+enum {
+    SWEEP = BIT(COMMAND_SWEEP),
+    CHECK = BIT(COMMAND_CHECK),
+    FLEET = BIT(COMMAND_FLEET),
+    MEASURING = SWEEP | CHECK,
+    DISCOVERING = MEASURING | BIT(COMMAND_DEVICES),
+    COMPARING = CHECK | BIT(COMMAND_COMPARE),
+    JUDGING = SWEEP | BIT(COMMAND_SHOW),
+    DRAWING = JUDGING | COMPARING | BIT(COMMAND_PLOT),
+    ANY = BIT(COMMAND_COUNT) - 1,
+    WRITING = ANY & ~BIT(COMMAND_GENERATE),
+};
+
+// clang-format off
+const OptionRow option_rows[] = {
+    {"min", 0, "SIZE", MEASURING, set_min,
+     .help = "smallest buffer, such as 64K, 1.5G or plain bytes; always binary (default 64K)"},
+    {"max", 0, "SIZE", MEASURING, set_max, .help = "largest buffer (default 1G)"},
+    {"steps", 0, "N", SWEEP, set_steps, .help = "sizes per doubling (default 1)"},
+    {"sizes", 0, "LIST", MEASURING, set_sizes, .help = "exactly these sizes, rounded down to 1K"},
+    {"ops", 0, "LIST", MEASURING, set_ops, .words = op_names,
+     .help = "read, write, copy, triad (default: all but triad)"},
+    {"patterns", 0, "LIST", MEASURING, set_patterns, .words = pattern_names,
+     .help = "tuned, strided, multi, sparse, random (default: all but random)"},
+    {"streams", 0, "LIST", MEASURING, set_streams,
+     .help = "accesses per work-item in strided and multi, each at every size"},
+    {"stride", 0, "LIST", MEASURING, set_strides,
+     .help = "float4 elements between work-items in sparse, each at every size"},
+    {"suite", 0, "LIST", MEASURING, set_suites, .words = suite_names,
+     .help = "sweep, cache, latency, transfer, local, or all (default sweep)"},
+    {"quick", 0, NULL, MEASURING, .flag = offsetof(Options, settings.quick),
+     .help = "only the headline figures: tuned at the largest size"},
+    {"device", 'd', "SEL", DISCOVERING, set_device, .words = device_words,
+     .help = "index, gpu, cpu, part of a name, PCI address, UUID, all or all-gpus"},
+    {"platform", 0, "TEXT", DISCOVERING, set_platform, .help = "only this driver's devices"},
+    {"peak", 0, "RATE", JUDGING | CHECK | FLEET | BIT(COMMAND_PLOT), set_peak,
+     .help = "the advertised peak: 153.6, 3.35TB/s, 2xDDR5-5600, 128bit-LPDDR5X-7500"},
+    {"require", 0, "PERCENT", JUDGING | CHECK | FLEET, set_require,
+     .help = "exit 1 below this share of the peak: 85, or read=92,copy=88"},
+    {"rounds", 0, "N", MEASURING, set_rounds,
+     .help = "times that each point is measured, each in a fresh process (default 3)"},
+    {"timeout", 0, "SECONDS", DISCOVERING, set_timeout,
+     .help = "longest wait for a driver that makes no progress (default 60)"},
+    {"threshold", 0, "PERCENT", COMPARING | FLEET, set_threshold,
+     .help = "smallest drop that counts (default 3, or 15 where memory is the host's)"},
+    {"allow-known-failures", 0, NULL, COMPARING, .flag = offsetof(Options, allow_known_failures),
+     .help = "list points that failed in the baseline too, without failing on them"},
+    {"bisect", 0, NULL, CHECK, .flag = offsetof(Options, bisect),
+     .help = "exit as git bisect run expects: 125 when nothing could be measured"},
+    {"expect", 0, "HxD", FLEET, set_expect,
+     .help = "fail unless there are H hosts with D devices each, such as 64x8"},
+    {"since", 0, "DATE", FLEET, set_since, .help = "ignore runs before this UTC date and time"},
+    {"format", 0, "NAME", WRITING & ~BIT(COMMAND_PLOT), set_format, .words = stdout_formats,
+     .help = "what goes to stdout: table, json, csv, markdown; junit for verdicts"},
+    {"output", 'o', "FILE", WRITING, add_output,
+     .help = "also write FILE: .json .csv .md .xml .svg .png .pdf .gp .html; repeatable; "
+             "{host} {device} {driver} {date} are filled in"},
+    {"chart", 0, "LIST", DRAWING, set_charts, .help = "which charts to draw"},
+    {"help", 'h', NULL, ANY, .flag = offsetof(Options, help), .help = "show this help"},
+    {"version", 'V', NULL, ANY, .flag = offsetof(Options, version), .help = "show the version"},
+};
+// clang-format on
+
+const size_t option_row_count = COUNT_OF(option_rows);

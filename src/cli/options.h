@@ -1,0 +1,71 @@
+// The command line. Parsing, help, the man page and completions all come from two tables.
+#pragma once
+
+#include "report/report.h"
+#include "result/settings.h"
+
+typedef enum {
+    COMMAND_SWEEP,
+    COMMAND_DEVICES,
+    COMMAND_SHOW,
+    COMMAND_PLOT,
+    COMMAND_COMPARE,
+    COMMAND_CHECK,
+    COMMAND_FLEET,
+    COMMAND_SPECS,
+    COMMAND_GENERATE,
+    COMMAND_COUNT,
+} Command;
+
+// Strings point into argv. A figure that was not given is NAN.
+typedef struct {
+    Command command;
+    LIST(const char *) operands;
+    Settings settings;
+    const char *device;
+    const char *platform;
+    double peak_gbps;
+    double require_best;               // --require 85
+    double require_op[SWEEP_OP_COUNT]; // --require read=92
+    double threshold_percent;
+    bool allow_known_failures;
+    bool bisect;
+    uint32_t expected_hosts;            // 0 if not given
+    uint32_t expected_devices_per_host; // the same
+    char since[24];                     // in the form of Result.started, or ""
+    Format format;
+    LIST(const char *) outputs;
+    const char *chart_names;
+    bool help;
+    bool version;
+} Options;
+
+typedef struct {
+    const char *name;
+    char letter;       // 0 without a short form
+    const char *value; // its name in the help; NULL for a flag
+    uint32_t commands; // BIT(Command)
+    bool (*parse)(const char *text, Options *options, Error *error);
+    size_t flag;              // without `parse`: the offset of a bool in Options
+    const char *const *words; // to complete the value
+    const char *help;
+} OptionRow;
+
+typedef struct {
+    const char *name; // "" for the sweep
+    const char *operands;
+    size_t least_operands;
+    size_t most_operands;
+    uint32_t formats; // BIT(Format)
+    ExitStatus (*run)(const Options *options);
+    const char *help;
+} CommandRow;
+
+extern const OptionRow option_rows[];
+extern const size_t option_row_count;
+extern const CommandRow command_rows[COMMAND_COUNT];
+
+// Call options_free afterwards, whatever the outcome.
+bool options_parse(int argc, char **argv, Options *options, Error *error);
+void options_free(Options *options);
+bool options_have_requirement(const Options *options);

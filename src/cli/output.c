@@ -1,0 +1,169 @@
+#include "cli/output.h"
+
+#include "cli/name_pattern.h"
+#include "report/result_report.h"
+#include "system/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static const struct {
+    const char *extension;
+    Format format;
+} extensions[] = {
+    {".json", FORMAT_JSON}, {".csv", FORMAT_CSV},    {".md", FORMAT_MARKDOWN},
+    {".xml", FORMAT_JUNIT}, {".svg", FORMAT_SVG},    {".png", FORMAT_PNG},
+    {".pdf", FORMAT_PDF},   {".gp", FORMAT_GNUPLOT}, {".html", FORMAT_HTML},
+};
+
+static bool format_of(const char *path, Command command, Format *format, Error *error) {
+    const char *extension = strrchr(path, '.');
+    char known[128] = "";
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (command_rows[command].formats & BIT(extensions[i].format)) {
+            *format = extensions[i].format;
+            if (extension && strcasecmp(extension, extensions[i].extension) == 0) {
+                return true;
+            }
+            TEXT_APPEND(known, " %s", extensions[i].extension);
+        }
+    }
+    return fail(error, EXIT_USAGE, "the extension must be one of %s", known);
+}
+
+static bool check_destination(const Options *options, const char *path, Error *error) {
+    if (!name_pattern_is_used(path)) {
+        FOR_EACH (const char *, input, options->operands) {
+            if (files_are_same(*input, path)) {
+                return fail(error, EXIT_USAGE, "it is also an input, which would be lost");
+            }
+        }
+        return file_can_save(path, error);
+    }
+    const uint32_t with_one_run = BIT(COMMAND_SWEEP) | BIT(COMMAND_SHOW) | BIT(COMMAND_CHECK);
+    if (!(with_one_run & BIT(options->command))) {
+        return fail(error, EXIT_USAGE, "only a sweep, show and check fill in names in braces");
+    }
+    char *fixed_part = require_memory(strndup(path, strcspn(path, "{")));
+    const bool usable = name_pattern_check(path, error) && folders_can_make(fixed_part, error);
+    free(fixed_part);
+    return usable;
+}
+
+bool outputs_check(const Options *options, Error *error) {
+    FOR_EACH (const char *, path, options->outputs) {
+        Format format = FORMAT_JSON;
+        if (!format_of(*path, options->command, &format, error) ||
+            !format_available(format, error) || !check_destination(options, *path, error)) {
+            return fail(error, EXIT_USAGE, "cannot write %s: %s", *path, error->text);
+        }
+    }
+    return true;
+}
+
+static ExitStatus save(const Report *report, Format format, const char *path, SaveMode mode) {
+    char *bytes = NULL;
+    size_t length = 0;
+    char *saved_as = NULL;
+    Error error;
+    FILE *memory = require_memory(open_memstream(&bytes, &length));
+    const bool rendered = report_write(report, format, false, memory, &error);
+    fclose(memory);
+    const bool saved = rendered && file_save(path, bytes, length, mode, &saved_as, &error);
+    if (!saved) {
+        fail(&error, EXIT_USAGE, "cannot write %s: %s", path, error.text);
+        error_print(&error);
+    } else if (mode == SAVE_UNDER_NEW_NAME || strcmp(saved_as, path) != 0) {
+        fail(&error, EXIT_FINE, "saved %s%s", saved_as,
+             mode == SAVE_BESIDE_EXISTING ? ", since an incomplete run replaces no file" : "");
+        error_print(&error);
+    }
+    free(saved_as);
+    free(bytes);
+    return saved ? EXIT_FINE : EXIT_USAGE;
+}
+
+// A pattern that names the device gives each device a file of its own.
+static ExitStatus save_by_pattern(const Report *report, Format format, const char *pattern,
+                                  const NamedResult *run) {
+    const bool of_run = format == FORMAT_JSON || report->subject == run;
+    const bool split =
+        of_run && name_pattern_names_device(pattern) && run->result.devices.count > 1;
+    ExitStatus status = EXIT_FINE;
+    for (size_t i = 0; i < (split ? run->result.devices.count : 1); i++) {
+        NamedResult part = *run;
+        if (split) {
+            part.result.devices.items += i;
+            part.result.devices.count = 1;
+        }
+        const Report part_report = result_report(&part, report->chart_names);
+        char *path = name_pattern_fill(pattern, &part.result);
+        status = worse_status(
+            status, save(of_run ? &part_report : report, format, path, SAVE_UNDER_NEW_NAME));
+        free(path);
+    }
+    return status;
+}
+
+static ExitStatus save_output(const Options *options, const Report *report, const char *path,
+                              const NamedResult *run) {
+    Format format = FORMAT_JSON;
+    Error error;
+    if (!format_of(path, options->command, &format, &error)) {
+        return error_print(&error);
+    }
+    if (!run) {
+        return save(report, format, path, SAVE_REPLACING);
+    }
+    if (name_pattern_is_used(path)) {
+        return save_by_pattern(report, format, path, run);
+    }
+    const Report run_report = result_report(run, report->chart_names);
+    return save(format == FORMAT_JSON ? &run_report : report, format, path,
+                run->result.complete ? SAVE_REPLACING : SAVE_BESIDE_EXISTING);
+}
+
+static bool stdout_takes_colour(void) {
+    const char *no_colour = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+ExitStatus stdout_finish(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) {
+        return EXIT_FINE;
+    }
+    fprintf(stderr, "bwsweep: cannot write to standard output: %s\n", strerror(errno));
+    return EXIT_USAGE;
+}
+
+ExitStatus deliver_run(const Options *options, const Report *report, const NamedResult *run) {
+    ExitStatus status = EXIT_FINE;
+    FOR_EACH (const char *, path, options->outputs) {
+        status = worse_status(status, save_output(options, report, *path, run));
+    }
+    const bool drawing = options->command == COMMAND_PLOT;
+    Error error;
+    if (drawing && options->outputs.count > 0) {
+        return status;
+    }
+    if (!report_write(report, drawing ? FORMAT_TERMINAL_CHART : options->format,
+                      stdout_takes_colour(), stdout, &error)) {
+        return error_print(&error);
+    }
+    const ExitStatus printed = stdout_finish();
+    const bool measured = run && !run->path[0];
+    if (printed != EXIT_FINE && measured && (status != EXIT_FINE || !options->outputs.count)) {
+        // The figures exist nowhere else.
+        report_write(report, FORMAT_TABLE, false, stderr, &error);
+    }
+    return worse_status(status, printed);
+}
+
+ExitStatus deliver(const Options *options, const Report *report) {
+    return deliver_run(options, report, NULL);
+}

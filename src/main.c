@@ -1,0 +1,31 @@
+#include "cli/commands.h"
+#include "cli/output.h"
+
+#include <signal.h>
+
+static ExitStatus run(const Options *options) {
+    Error error;
+    if (options->help) {
+        help_write(options->command, stdout);
+    } else if (options->version) {
+        puts("bwsweep " BWSWEEP_VERSION);
+    } else if (outputs_check(options, &error)) {
+        return command_rows[options->command].run(options);
+    } else {
+        return error_print(&error);
+    }
+    return stdout_finish();
+}
+
+int main(int argc, char **argv) {
+    text_init();
+    // A closed pipe or a file-size limit becomes an error to report, not a sudden end.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    Options options;
+    Error error;
+    const ExitStatus status =
+        options_parse(argc, argv, &options, &error) ? run(&options) : error_print(&error);
+    options_free(&options);
+    return (int)status;
+}

@@ -1,0 +1,77 @@
+#include "report/document.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+void table_column(Table *table, ColumnKind kind, const char *group, const char *title) {
+    *LIST_ADD(&table->columns) = (Column){
+        .title = text_format("%s", title), .group = text_format("%s", group), .kind = kind};
+}
+
+void table_cell(Table *table, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    *LIST_ADD(&table->cells) = text_vformat(format, arguments);
+    va_end(arguments);
+}
+
+void table_number(Table *table, double value) {
+    if (isnan(value)) {
+        table_cell(table, "%s", "");
+    } else {
+        table_cell(table, "%.*g", value == floor(value) ? 17 : 7, value);
+    }
+}
+
+size_t table_row_count(const Table *table) {
+    return table->columns.count ? table->cells.count / table->columns.count : 0;
+}
+
+const char *table_text(const Table *table, size_t row, size_t column) {
+    return table->cells.items[row * table->columns.count + column];
+}
+
+void table_free(Table *table) {
+    FOR_EACH (Column, column, table->columns) {
+        free(column->title);
+        free(column->group);
+    }
+    free(table->columns.items);
+    text_list_free(&table->cells);
+}
+
+void document_title(Document *document, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    *LIST_ADD(document) = (Block){.kind = BLOCK_TITLE, .text = text_vformat(format, arguments)};
+    va_end(arguments);
+}
+
+void document_heading(Document *document, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    *LIST_ADD(document) = (Block){.kind = BLOCK_HEADING, .text = text_vformat(format, arguments)};
+    va_end(arguments);
+}
+
+void document_line(Document *document, Tone tone, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    *LIST_ADD(document) =
+        (Block){.kind = BLOCK_LINE, .tone = tone, .text = text_vformat(format, arguments)};
+    va_end(arguments);
+}
+
+Table *document_table(Document *document) {
+    Block *block = LIST_ADD(document);
+    block->kind = BLOCK_TABLE;
+    return &block->table;
+}
+
+void document_free(Document *document) {
+    FOR_EACH (Block, block, *document) {
+        free(block->text);
+        table_free(&block->table);
+    }
+    free(document->items);
+}

@@ -1,0 +1,53 @@
+// Headings, paragraphs and tables, written once and rendered for a terminal, Markdown or HTML.
+#pragma once
+
+#include "base/text.h"
+
+enum { PAGE_COLUMNS = 100 };
+
+typedef enum { CELL_TEXT, CELL_NUMBER } ColumnKind;
+
+typedef struct {
+    char *title;
+    char *group; // a heading over neighbouring columns that have the same one; may be ""
+    ColumnKind kind;
+} Column;
+
+// Add the columns first, then the cells, row by row.
+typedef struct {
+    LIST(Column) columns;
+    TextList cells;
+} Table;
+
+typedef enum { TONE_PLAIN, TONE_NOTE, TONE_GOOD, TONE_WARNING, TONE_BAD } Tone;
+
+typedef enum { BLOCK_TITLE, BLOCK_HEADING, BLOCK_LINE, BLOCK_TABLE } BlockKind;
+
+typedef struct {
+    BlockKind kind;
+    Tone tone;
+    char *text;
+    Table table;
+} Block;
+
+typedef LIST(Block) Document;
+
+void table_column(Table *table, ColumnKind kind, const char *group, const char *title);
+void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+// For CSV: a number in full, or an empty cell for NAN.
+void table_number(Table *table, double value);
+size_t table_row_count(const Table *table);
+const char *table_text(const Table *table, size_t row, size_t column);
+void table_free(Table *table);
+
+void document_title(Document *document, const char *format, ...) PRINTF_LIKE(2, 3);
+void document_heading(Document *document, const char *format, ...) PRINTF_LIKE(2, 3);
+void document_line(Document *document, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
+// The address holds until the next block is added.
+Table *document_table(Document *document);
+void document_free(Document *document);
+
+// Wraps at PAGE_COLUMNS; a table that is too wide has its widest text column wrapped.
+void document_write_terminal(const Document *document, bool colour, FILE *out);
+void document_write_markdown(const Document *document, FILE *out);
+void table_write_csv(const Table *table, FILE *out);

@@ -1,0 +1,47 @@
+// What a command has to say, in each form that the user can ask for.
+#pragma once
+
+#include "report/document.h"
+#include "result/result.h"
+
+#include <jansson.h>
+
+typedef enum {
+    FORMAT_TABLE,
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_MARKDOWN,
+    FORMAT_JUNIT,
+    FORMAT_SVG, // from here on, charts
+    FORMAT_PNG,
+    FORMAT_PDF,
+    FORMAT_GNUPLOT,
+    FORMAT_HTML,
+    FORMAT_TERMINAL_CHART,
+    FORMAT_COUNT,
+} Format;
+
+// A result with the name of its file, or "" for a live run.
+typedef struct {
+    const char *path;
+    Result result;
+} NamedResult;
+
+// A form that the command lacks is NULL.
+typedef struct {
+    const void *subject;
+    void (*describe)(const void *subject, Document *document);
+    void (*tabulate)(const void *subject, Table *rows);
+    json_t *(*to_json)(const void *subject);
+    void (*write_junit)(const void *subject, FILE *out);
+
+    // What the charts draw.
+    const NamedResult *results;
+    size_t result_count;
+    bool before_and_after;   // the first result is a baseline for the others
+    const char *chart_names; // from --chart; NULL for the default
+} Report;
+
+// Whether this machine can produce the format; asked before anything is measured.
+bool format_available(Format format, Error *error);
+bool report_write(const Report *report, Format format, bool colour, FILE *out, Error *error);

@@ -1,0 +1,34 @@
+#include "result/device_info.h"
+
+#include "base/units.h"
+
+#include <string.h>
+
+const char *const device_type_names[] = {"gpu", "cpu", "accelerator", "other", NULL};
+
+const char *device_title(const DeviceInfo *device) {
+    return device->board[0] ? device->board : device->name;
+}
+
+bool device_has_full_pci_address(const DeviceInfo *device) {
+    return strchr(device->pci, ':') != strrchr(device->pci, ':');
+}
+
+Label device_identity(const DeviceInfo *device) {
+    if (device->uuid[0]) {
+        return label("%s", device->uuid);
+    }
+    return device_has_full_pci_address(device) ? label("%s", device->pci)
+                                               : label("device %u", device->index);
+}
+
+const char *device_kind(const DeviceInfo *device) {
+    return device->type == DEVICE_GPU && device->shares_host_memory
+               ? "integrated gpu"
+               : device_type_names[device->type];
+}
+
+uint64_t device_memory_from(const DeviceInfo *device) {
+    const uint64_t cache = device->hardware.last_cache_bytes;
+    return cache ? 4 * cache : GIB;
+}

@@ -1,0 +1,30 @@
+// What the user asked to measure. Zero means "the default".
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MAX_LIST_VALUES = 256, MAX_STREAMS = 64, MAX_STEPS = 64, MAX_STRIDE = 1 << 28 };
+
+#define BIT(index) (UINT32_C(1) << (index))
+
+// Ascending, with no value twice.
+typedef struct {
+    uint32_t count;
+    uint64_t values[MAX_LIST_VALUES];
+} NumberList;
+
+typedef struct {
+    uint64_t min_size;
+    uint64_t max_size;
+    uint32_t steps;
+    NumberList sizes;
+    uint32_t suites;   // BIT(Suite)
+    uint32_t ops;      // BIT(Op)
+    uint32_t patterns; // BIT(Pattern)
+    NumberList streams;
+    NumberList strides;
+    bool quick;
+    uint32_t rounds;
+    double timeout_seconds;
+} Settings;
