@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <wchar.h>
 #include <wctype.h>
 
@@ -104,6 +105,10 @@ size_t text_width(const char *text) {
     const int width = wcswidth(letters, capacity);
     free(letters);
     return (size_t)MAX(width, 0);
+}
+
+bool starts_with(const char *text, const char *start) {
+    return strncasecmp(text, start, strlen(start)) == 0;
 }
 
 const char *plural(size_t count) {

@@ -37,6 +37,9 @@ char *text_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 // Terminal columns that clean text takes.
 size_t text_width(const char *text);
 
+// In any case.
+bool starts_with(const char *text, const char *start);
+
 // "s" unless `count` is 1.
 const char *plural(size_t count);
 

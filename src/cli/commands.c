@@ -9,11 +9,11 @@ enum {
 
 // clang-format off
 const CommandRow command_rows[COMMAND_COUNT] = {
-    [COMMAND_SWEEP] = {"", "[OPTIONS]", 0, 0, DATA | CHARTS, NULL,
+    [COMMAND_SWEEP] = {"", "[OPTIONS]", 0, 0, DATA | CHARTS, command_sweep,
                        "sweep the best device"},
-    [COMMAND_DEVICES] = {"devices", "", 0, 0, DATA, NULL,
+    [COMMAND_DEVICES] = {"devices", "", 0, 0, DATA, command_devices,
                          "list devices, their limits and their peaks"},
-    [COMMAND_SHOW] = {"show", "FILE", 1, 1, DATA | CHARTS, NULL,
+    [COMMAND_SHOW] = {"show", "FILE", 1, 1, DATA | CHARTS, command_show,
                       "print a saved result again, in any format"},
     [COMMAND_PLOT] = {"plot", "FILE... [-o OUT]", 1, SIZE_MAX, CHARTS, NULL,
                       "draw saved results"},
@@ -23,7 +23,7 @@ const CommandRow command_rows[COMMAND_COUNT] = {
                        "measure again as BASE did, then compare"},
     [COMMAND_FLEET] = {"fleet", "FILE...", 1, SIZE_MAX, VERDICT | BIT(FORMAT_HTML), NULL,
                        "find the slow devices among many; folders are searched"},
-    [COMMAND_SPECS] = {"specs", "[TEXT]", 0, SIZE_MAX, DATA, NULL,
+    [COMMAND_SPECS] = {"specs", "[TEXT]", 0, SIZE_MAX, DATA, command_specs,
                        "look up advertised peaks"},
     [COMMAND_GENERATE] = {"generate", "man|bash|zsh|fish", 1, 1, 0, NULL,
                           "print the man page or a shell's completions"},

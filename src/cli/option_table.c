@@ -1,10 +1,9 @@
 // Every option: its row, and the parser of its value.
+#include "analysis/peak.h"
 #include "base/units.h"
 #include "cli/options.h"
 #include "cli/values.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -77,8 +76,7 @@ static bool set_charts(const char *text, Options *options, Error *error) {
 }
 
 static bool set_peak(const char *text, Options *options, Error *error) {
-    return (scan_decimal(&text, &options->peak_gbps) && !*text && options->peak_gbps > 0) ||
-           fail(error, EXIT_USAGE, "expected a rate in GB/s");
+    return parse_peak(text, &options->peak, error);
 }
 
 static bool parse_required_share(const char *text, double *percent, Error *error) {
@@ -98,12 +96,12 @@ static bool add_op_requirement(const char *item, void *target, Error *error) {
     }
     return parse_word(label("%.*s", (int)(equals - item), item).text, op_names, SWEEP_OP_COUNT, &op,
                       error) &&
-           parse_required_share(equals + 1, &options->require_op[op], error);
+           parse_required_share(equals + 1, &options->requirement.by_op[op], error);
 }
 
 static bool set_require(const char *text, Options *options, Error *error) {
     return strchr(text, '=') ? parse_list(text, add_op_requirement, options, error)
-                             : parse_required_share(text, &options->require_best, error);
+                             : parse_required_share(text, &options->requirement.best, error);
 }
 
 static bool set_threshold(const char *text, Options *options, Error *error) {

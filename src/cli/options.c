@@ -119,9 +119,9 @@ static bool check_together(const Options *options, Error *error) {
 }
 
 bool options_parse(int argc, char **argv, Options *options, Error *error) {
-    *options = (Options){.peak_gbps = NAN, .require_best = NAN, .threshold_percent = NAN};
+    *options = (Options){.peak.gbps = NAN, .requirement.best = NAN, .threshold_percent = NAN};
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        options->require_op[op] = NAN;
+        options->requirement.by_op[op] = NAN;
     }
     GivenList given = {0};
     bool valid =
@@ -136,12 +136,4 @@ bool options_parse(int argc, char **argv, Options *options, Error *error) {
 void options_free(Options *options) {
     free(options->operands.items);
     free(options->outputs.items);
-}
-
-bool options_have_requirement(const Options *options) {
-    bool any = !isnan(options->require_best);
-    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        any |= !isnan(options->require_op[op]);
-    }
-    return any;
 }

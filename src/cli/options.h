@@ -1,6 +1,7 @@
 // The command line. Parsing, help, the man page and completions all come from two tables.
 #pragma once
 
+#include "analysis/verdict.h"
 #include "report/report.h"
 #include "result/settings.h"
 
@@ -24,9 +25,8 @@ typedef struct {
     Settings settings;
     const char *device;
     const char *platform;
-    double peak_gbps;
-    double require_best;               // --require 85
-    double require_op[SWEEP_OP_COUNT]; // --require read=92
+    Peak peak;
+    Requirement requirement;
     double threshold_percent;
     bool allow_known_failures;
     bool bisect;
@@ -68,4 +68,3 @@ extern const CommandRow command_rows[COMMAND_COUNT];
 // Call options_free afterwards, whatever the outcome.
 bool options_parse(int argc, char **argv, Options *options, Error *error);
 void options_free(Options *options);
-bool options_have_requirement(const Options *options);

@@ -2,10 +2,20 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 void table_column(Table *table, ColumnKind kind, const char *group, const char *title) {
     *LIST_ADD(&table->columns) = (Column){
         .title = text_format("%s", title), .group = text_format("%s", group), .kind = kind};
+}
+
+void table_columns(Table *table, ColumnKind kind, const char *titles) {
+    for (bool more = true; more;) {
+        const size_t length = strcspn(titles, ",");
+        table_column(table, kind, "", label("%.*s", (int)length, titles).text);
+        more = titles[length] == ',';
+        titles += length + 1;
+    }
 }
 
 void table_cell(Table *table, const char *format, ...) {

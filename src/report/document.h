@@ -33,6 +33,8 @@ typedef struct {
 typedef LIST(Block) Document;
 
 void table_column(Table *table, ColumnKind kind, const char *group, const char *title);
+// Several, with commas between their titles.
+void table_columns(Table *table, ColumnKind kind, const char *titles);
 void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 // For CSV: a number in full, or an empty cell for NAN.
 void table_number(Table *table, double value);

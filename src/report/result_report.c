@@ -1,36 +1,102 @@
 #include "report/result_report.h"
 
 #include "base/units.h"
+#include "report/findings.h"
+#include "report/point_tables.h"
 #include "result/result_json.h"
 
-void answer_describe(const DeviceRun *run, Document *document) {
-    Table *table = document_table(document);
-    table_column(table, CELL_TEXT, "", "");
-    table_column(table, CELL_NUMBER, "", "GB/s");
-    for (Op op = 0; op <= OP_COPY; op++) {
-        table_cell(table, "%s", op_names[op]);
-        table_cell(table, "%s", format_figure(run->summary[op].gbps).text);
+static Label count_or_unknown(uint32_t count, const char *unit) {
+    return count ? label("%u %s", count, unit) : label("unknown %s", unit);
+}
+
+void device_describe(const DeviceInfo *device, Document *document) {
+    const Hardware *hardware = &device->hardware;
+    document_line(document, TONE_PLAIN, "Device %u, %s%s%s; %s, driver %s", device->index,
+                  device_kind(device), device->pci[0] ? " at " : "", device->pci, device->platform,
+                  device->driver);
+    char facts[256];
+    TEXT_SET(facts, "%s of memory, %s at %s",
+             device->memory_bytes ? format_size(device->memory_bytes).text : "An unknown amount",
+             count_or_unknown(device->compute_units, "compute units").text,
+             count_or_unknown(device->clock_mhz, "MHz").text);
+    if (hardware->last_cache_bytes) {
+        TEXT_APPEND(facts, ", %s of last-level cache",
+                    format_size(hardware->last_cache_bytes).text);
+    }
+    if (hardware->ecc != ANSWER_UNKNOWN) {
+        TEXT_APPEND(facts, ", ECC %s", hardware->ecc == ANSWER_YES ? "on" : "off");
+    }
+    document_line(document, TONE_PLAIN, "%s", facts);
+}
+
+static void describe_trouble(const Result *result, const DeviceRun *run, Document *document) {
+    if (run->warnings.count || run->faults.count || run->throttling.reasons[0] ||
+        !result->complete) {
+        document_heading(document, "Take note");
+    }
+    FOR_EACH (char *, warning, run->warnings) {
+        document_line(document, TONE_WARNING, "Warning: %s.", *warning);
+    }
+    FOR_EACH (char *, fault, run->faults) {
+        document_line(document, TONE_BAD, "Fault: %s.", *fault);
+    }
+    if (run->throttling.reasons[0]) {
+        document_line(document, TONE_PLAIN, "The card reported throttling: %s.",
+                      run->throttling.reasons);
+    }
+    if (!result->complete) {
+        document_line(document, TONE_BAD, "This run is incomplete.");
     }
 }
 
-void result_describe(const Result *result, Document *document) {
+static void describe_head(const Result *result, const DeviceRun *run, Document *document) {
+    document_title(document, "%s", device_title(&run->info));
+    device_describe(&run->info, document);
+    document_line(document, TONE_NOTE, "Measured on %s at %s", result->host.name, result->started);
+}
+
+static void describe_conclusions(const Result *result, const DeviceRun *run, Document *document) {
+    timers_describe(run, document);
+    suites_describe(run, document);
+    describe_trouble(result, run, document);
+    answer_describe(run, document);
+}
+
+void result_describe(const Result *result, ResultPart part, Document *document) {
     FOR_EACH (const DeviceRun, run, result->devices) {
-        document_title(document, "%s", device_title(&run->info));
-        answer_describe(run, document);
+        describe_head(result, run, document);
+        if (part != RESULT_CONCLUSIONS) {
+            points_describe(run, document);
+        }
+        if (part != RESULT_TABLES) {
+            describe_conclusions(result, run, document);
+        }
     }
+    if (part != RESULT_TABLES) {
+        ranking_describe(result, document);
+    }
+}
+
+static const Result *result_of(const void *subject) {
+    return &((const NamedResult *)subject)->result;
 }
 
 static void describe(const void *subject, Document *document) {
-    result_describe(&((const NamedResult *)subject)->result, document);
+    result_describe(result_of(subject), RESULT_WHOLE, document);
+}
+
+static void tabulate(const void *subject, Table *rows) {
+    points_tabulate(result_of(subject), rows);
 }
 
 static json_t *to_json(const void *subject) {
-    return result_to_json(&((const NamedResult *)subject)->result);
+    return result_to_json(result_of(subject));
 }
 
 Report result_report(const NamedResult *named, const char *chart_names) {
     return (Report){.subject = named,
                     .describe = describe,
+                    .tabulate = tabulate,
                     .to_json = to_json,
                     .results = named,
                     .result_count = 1,

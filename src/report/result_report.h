@@ -5,7 +5,9 @@
 
 Report result_report(const NamedResult *named, const char *chart_names);
 
-// All of a result's tables and findings.
-void result_describe(const Result *result, Document *document);
-// The headline figures and the verdict of one device.
-void answer_describe(const DeviceRun *run, Document *document);
+// A line with the device's driver, memory and address.
+void device_describe(const DeviceInfo *device, Document *document);
+
+typedef enum { RESULT_WHOLE, RESULT_CONCLUSIONS, RESULT_TABLES } ResultPart;
+
+void result_describe(const Result *result, ResultPart part, Document *document);

@@ -47,6 +47,8 @@ typedef struct {
     uint32_t clock_mhz;
     uint32_t max_group;
     Hardware hardware;
+    uint32_t platform_slot; // where the loader lists it; not saved
+    uint32_t device_slot;
 } DeviceInfo;
 
 typedef LIST(DeviceInfo) DeviceList;

@@ -5,8 +5,9 @@
 #include <math.h>
 
 const char *const suite_names[] = {"sweep", "cache", "latency", "transfer", "local", NULL};
-const char *const op_names[] = {"read",   "write",    "copy",          "triad",
-                                "upload", "download", "bidirectional", NULL};
+#define OP_NAME(constant, name, ...) name,
+const char *const op_names[] = {SWEEP_OPERATIONS(OP_NAME) "upload", "download", "bidirectional",
+                                NULL};
 const char *const pattern_names[] = {"tuned", "strided", "multi", "sparse", "random", NULL};
 const char *const variant_names[] = {"baseline-shape", "repeated", "dependent", "pageable",
                                      "pinned",         "mapped",   "driver",    "memcpy",
@@ -15,6 +16,9 @@ const char *const layout_names[] = {"none", "grid",  "tile",  "run", "shuffle",
                                     "laps", "chain", "local", NULL};
 const char *const status_names[] = {"skipped", "ok", "failed", NULL};
 const char *const timer_names[] = {"host", "profiler", NULL};
+
+#define OP_ROW(constant, name, inputs, writes, ...) {inputs, writes, {__VA_ARGS__}},
+const Operation operations[SWEEP_OP_COUNT] = {SWEEP_OPERATIONS(OP_ROW)};
 
 Point point_make(PointKey key) {
     Point point = {.key = key};
@@ -81,9 +85,8 @@ bool shape_equal(const Shape *a, const Shape *b) {
            a->group == b->group && a->pieces == b->pieces && a->streaming == b->streaming;
 }
 
-Label series_label(const PointKey *key) {
-    Label name =
-        label("%s %s", key->suite == SUITE_SWEEP ? "" : suite_names[key->suite], op_names[key->op]);
+Label access_label(const PointKey *key) {
+    Label name = {""};
     if (key->pattern != PATTERN_NONE) {
         TEXT_APPEND(name.text, " %s", pattern_names[key->pattern]);
     }
@@ -97,6 +100,11 @@ Label series_label(const PointKey *key) {
         TEXT_APPEND(name.text, " stride %u", key->stride);
     }
     return name;
+}
+
+Label series_label(const PointKey *key) {
+    return label("%s %s %s", key->suite == SUITE_SWEEP ? "" : suite_names[key->suite],
+                 op_names[key->op], access_label(key).text);
 }
 
 Label key_label(const PointKey *key) {

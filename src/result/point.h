@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "result/operations.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,12 +18,9 @@ typedef enum {
     SUITE_COUNT,
 } Suite;
 
+#define OP_CONSTANT(constant, ...) constant,
 typedef enum {
-    OP_READ,
-    OP_WRITE,
-    OP_COPY,
-    OP_TRIAD,
-    SWEEP_OP_COUNT, // those above run in the sweep and have a headline
+    SWEEP_OPERATIONS(OP_CONSTANT) SWEEP_OP_COUNT,
     OP_UPLOAD = SWEEP_OP_COUNT,
     OP_DOWNLOAD,
     OP_BIDIRECTIONAL,
@@ -52,7 +50,7 @@ typedef enum {
     VARIANT_NONE,
 } Variant;
 
-// How work-items share out a buffer; kernels/access.cl describes the first four.
+// How work-items share out a buffer; kernels/walks.cl describes the first four.
 typedef enum {
     LAYOUT_NONE, // no kernel, or none chosen yet
     LAYOUT_GRID,
@@ -67,6 +65,14 @@ typedef enum {
 typedef enum { STATUS_SKIPPED, STATUS_OK, STATUS_FAILED } PointStatus;
 
 typedef enum { TIMER_HOST, TIMER_PROFILER, TIMER_COUNT } Timer;
+
+typedef struct {
+    uint32_t inputs;
+    bool writes;
+    uint32_t weights[2];
+} Operation;
+
+extern const Operation operations[SWEEP_OP_COUNT];
 
 // Names in files and on the command line, indexed by the enums. Each list ends with NULL, which is
 // also the name of PATTERN_NONE and VARIANT_NONE.
@@ -137,6 +143,7 @@ int key_compare(const PointKey *a, const PointKey *b);
 bool key_same_series(const PointKey *a, const PointKey *b);
 bool shape_equal(const Shape *a, const Shape *b);
 
+Label access_label(const PointKey *key); // "multi ×16", "pinned"
 Label series_label(const PointKey *key); // "copy multi ×16", "transfer upload pinned"
 Label key_label(const PointKey *key);    // the same, then "at 64 MiB"
 Label shape_label(const Shape *shape);   // "float4 ×2, tile layout, groups of 256"

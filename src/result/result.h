@@ -40,7 +40,7 @@ typedef struct {
     double claimed_tick_ns;
     double real_tick_ns;
     bool profiler_trusted;
-    uint64_t agree_from_size; // both timers within 5% from here up; 0 if nowhere
+    uint64_t agree_from_size; // both timers agree from here up; 0 if nowhere
     double build_seconds;
 } TimerAccount;
 

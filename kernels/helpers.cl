@@ -1,0 +1,88 @@
+// Kernels that prepare and check data. They are never timed as bandwidth.
+//
+// A broken driver may skip these too, so silence never counts as success: each group adds what it
+// saw to a tally that starts from a fresh number, and the host demands the full count.
+
+#define MOST_HELPERS_IN_GROUP 256
+
+// Each helper covers elements `first` to `end`, `stride` apart.
+#define HELPER                                                                                     \
+    __global uint2 *tally, const uint tally_start, const uint first, const uint end,               \
+        const uint stride
+
+// A group takes one contiguous share.
+#define FOR_EACH_ELEMENT(i)                                                                        \
+    const uint share = (end - first - 1) / (uint)get_num_groups(0) + 1;                            \
+    const size_t begin = first + get_group_id(0) * share;                                          \
+    const size_t stop = begin + share < end ? begin + share : end;                                 \
+    for (size_t i = begin + get_local_id(0); i < stop; i += get_local_size(0))
+
+// A `tally_start` of 0 continues the tally of an earlier launch.
+#define ADD_TO_TALLY(count, sum)                                                                   \
+    __local uint2 shares[MOST_HELPERS_IN_GROUP];                                                   \
+    shares[get_local_id(0)] = (uint2)(count, fold4(sum));                                          \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+    if (get_local_id(0) == 0) {                                                                    \
+        uint2 total = tally_start ? (uint2)(tally_start) : tally[get_group_id(0)];                 \
+        for (uint item = 0; item < get_local_size(0); item++) {                                    \
+            total += shares[item];                                                                 \
+        }                                                                                          \
+        tally[get_group_id(0)] = total;                                                            \
+    }
+
+// Tallies the vectors written, and the sum of their words.
+__kernel void fill_data(__global uint4 *data, HELPER, const uint seed) {
+    uint count = 0;
+    uint4 sum = 0;
+    FOR_EACH_ELEMENT (i) {
+        const uint4 value = DATA(4, i * stride, seed);
+        data[i * stride] = value;
+        sum += value;
+        count++;
+    }
+    ADD_TO_TALLY(count, sum)
+}
+
+// Tallies the vectors seen by work-items that found nothing wrong, and the sum of all words.
+// An `index_mask` of 0 expects one vector over and over.
+__kernel void audit_data(__global const uint4 *data, HELPER, const uint index_mask, const uint seed,
+                         const uint weight, const uint second_seed, const uint second_weight) {
+    uint count = 0;
+    uint4 sum = 0;
+    uint4 wrong = 0;
+    FOR_EACH_ELEMENT (i) {
+        const uint index = (uint)(i * stride) & index_mask;
+        uint4 expected = DATA(4, index, seed);
+        if (weight != 1 || second_weight != 0) {
+            expected = weight * expected + second_weight * DATA(4, index, second_seed);
+        }
+        const uint4 value = data[i * stride];
+        wrong |= value ^ expected;
+        sum += value;
+        count++;
+    }
+    ADD_TO_TALLY((wrong.x | wrong.y | wrong.z | wrong.w) ? 0 : count, sum)
+}
+
+// Joins `nodes` words into one random cycle; each holds the index of the next.
+__kernel void link_chain(__global uint *chain, HELPER, const uint nodes, const uint bits) {
+    uint count = 0;
+    const uint4 no_sum = 0;
+    FOR_EACH_ELEMENT (i) {
+        const uint next = i + 1 < nodes ? i + 1 : 0;
+        chain[shuffled(i, nodes, bits) * stride] = shuffled(next, nodes, bits) * stride;
+        count++;
+    }
+    ADD_TO_TALLY(count, no_sum)
+}
+
+// Takes time without touching memory: none at all for the launch cost, much to test the profiler.
+__kernel void spin(__global uint *result, const uint turns) {
+    uint state = turns;
+    for (uint turn = 0; turn < turns; turn++) {
+        state = SCRAMBLE(state + turn);
+    }
+    if (state == 1) {
+        *result = state;
+    }
+}

@@ -1,0 +1,153 @@
+#include "analysis/noise.h"
+
+#include "analysis/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { POOLED_POINTS = 24, PRIOR_DEGREES = 4 };
+
+// Launch cost shifts from process to process for all points at once, so pooling cannot see it.
+static const double launch_drift = 0.04;
+static const double own_memory_drift = 0.001;
+static const double shared_memory_drift = 0.02;
+
+typedef struct {
+    size_t index;
+    Suite suite;
+    double ns;
+    unsigned degrees;
+    double variance;
+    double typical;
+} Scatter;
+
+static double sorted_rounds(const Timing *timing, double sorted[static MAX_ROUNDS]) {
+    memcpy(sorted, timing->round_ns, timing->round_count * sizeof *sorted);
+    return sort_for_median(sorted, timing->round_count);
+}
+
+double disturbance(const Timing *timing) {
+    double sorted[MAX_ROUNDS];
+    const double median = sorted_rounds(timing, sorted);
+    return timing->round_count ? log(median / sorted[(timing->round_count - 1) / 4]) : 0;
+}
+
+// The mean of the median absolute deviation of so many normal values, in standard deviations.
+static double expected_deviation(uint32_t rounds) {
+    return rounds == 2 ? 0.564 : rounds == 3 ? 0.453 : 0.6745 * (rounds - 0.8) / rounds;
+}
+
+static void measure_scatter(const Timing *timing, Scatter *scatter) {
+    const uint32_t rounds = timing->round_count;
+    double deviations[MAX_ROUNDS];
+    const double median = sorted_rounds(timing, deviations);
+    double sum = 0;
+    double squares = 0;
+    for (uint32_t i = 0; i < rounds; i++) {
+        const double deviation = log(deviations[i] / median);
+        sum += deviation;
+        squares += deviation * deviation;
+        deviations[i] = fabs(deviation);
+    }
+    scatter->degrees = rounds - 1;
+    scatter->variance = fmax(squares - sum * sum / rounds, 0) / (rounds - 1);
+    scatter->typical = sort_for_median(deviations, rounds) / expected_deviation(rounds);
+}
+
+static int by_suite_and_duration(const void *a, const void *b) {
+    const Scatter *left = a;
+    const Scatter *right = b;
+    if (left->suite != right->suite) {
+        return left->suite < right->suite ? -1 : 1;
+    }
+    if (left->ns != right->ns) {
+        return left->ns < right->ns ? -1 : 1;
+    }
+    return left->index < right->index ? -1 : 1;
+}
+
+static void pool(const Scatter *suite, size_t count, size_t own, Noise *noise) {
+    const size_t width = MIN(count, POOLED_POINTS);
+    const size_t first = MIN(own - MIN(own, width / 2), count - width);
+    double variances[POOLED_POINTS];
+    double typical = 0;
+    unsigned degrees = 0;
+    for (size_t i = 0; i < width; i++) {
+        const Scatter *other = &suite[first + i];
+        // The median of a chi-squared value lies below its mean (Wilson and Hilferty).
+        variances[i] = other->variance / pow(1 - 2 / (9.0 * other->degrees), 3);
+        typical += other->typical / (double)width;
+        degrees += other->degrees;
+    }
+    const Scatter *point = &suite[own];
+    const double pooled = sort_for_median(variances, width);
+    // A point that is noisier than its neighbours is shown so.
+    noise->spread = sqrt((PRIOR_DEGREES * pooled + point->degrees * point->variance) /
+                         (PRIOR_DEGREES + point->degrees));
+    noise->typical = fmax(typical, point->typical * expected_deviation(point->degrees + 1));
+    // Medians make about a third of the use of the data that means would.
+    noise->degrees = MIN(MAX(degrees / 3, point->degrees), MOST_DEGREES);
+}
+
+Noise *noise_estimate(const DeviceRun *run, Timer timer) {
+    Noise *noises = allocate_zeroed(run->points.count, sizeof *noises);
+    Scatter *scatters = allocate_zeroed(run->points.count, sizeof *scatters);
+    size_t count = 0;
+    for (size_t i = 0; i < run->points.count; i++) {
+        const Point *point = &run->points.items[i];
+        const double ns = point_launch_ns(point, timer);
+        // The profiler sees only the part of the launch that the device does.
+        const double launch_ns = run->timers.launch_ns * (timer == TIMER_PROFILER ? 0.5 : 1);
+        const double launch_share = launch_ns > 0 ? fmin(launch_ns / ns, 1) : 0;
+        const bool through_host =
+            run->info.shares_host_memory || point->key.suite == SUITE_TRANSFER;
+        noises[i].drift = hypot(through_host ? shared_memory_drift : own_memory_drift,
+                                launch_drift * launch_share);
+        if (point->timings[timer].round_count > 1) {
+            scatters[count] = (Scatter){.index = i, .suite = point->key.suite, .ns = ns};
+            measure_scatter(&point->timings[timer], &scatters[count++]);
+        }
+    }
+    qsort(scatters, count, sizeof *scatters, by_suite_and_duration);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && scatters[end].suite == scatters[first].suite) {
+            end++;
+        }
+        for (size_t i = first; i < end; i++) {
+            pool(scatters + first, end - first, i - first, &noises[scatters[i].index]);
+        }
+    }
+    free(scatters);
+    return noises;
+}
+
+double median_variance(double deviation, double drift, uint32_t rounds) {
+    const double against_mean = rounds <= 2 ? 1 : rounds == 3 ? 1.35 : 1.5;
+    return against_mean * deviation * deviation / MAX(rounds, 1) + drift * drift;
+}
+
+void timings_from_rounds(DeviceRun *run) {
+    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+        FOR_EACH (Point, point, run->points) {
+            double sorted[MAX_ROUNDS];
+            Timing *timing = &point->timings[timer];
+            timing->value = point_value(point, sorted_rounds(timing, sorted));
+        }
+        Noise *noises = noise_estimate(run, timer);
+        const Noise *noise = noises;
+        FOR_EACH (Point, point, run->points) {
+            // A prediction interval: this run and the rerun both vary.
+            Timing *timing = &point->timings[timer];
+            const double variance =
+                2 * median_variance(noise->spread, noise->drift, timing->round_count);
+            const double factor =
+                noise->degrees ? exp(student_quantile(0.025, noise->degrees) * sqrt(variance))
+                               : NAN;
+            timing->low = timing->value / factor;
+            timing->high = timing->value * factor;
+            noise++;
+        }
+        free(noises);
+    }
+}

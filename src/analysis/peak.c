@@ -1,0 +1,210 @@
+#include "analysis/peak.h"
+
+#include "analysis/peak_table.h"
+#include "base/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double candidates_agree_within = 0.02;
+// An advertised figure can sit 2.4% under width times rate.
+static const double clock_agrees_within = 0.035;
+
+// Transfers per cycle of the clock that the vendor's driver reports; 0 if not known.
+static double clock_multiplier(const DeviceInfo *device, const char *memory_type) {
+    static const struct {
+        const char *type;
+        double multiplier;
+    } amd[] = {{"GDDR5", 4}, {"GDDR6", 16}, {"HBM", 2},  {"HBM2", 2},
+               {"HBM2e", 2}, {"HBM3", 4},   {"DDR2", 2}, {"DDR3", 2}};
+    for (size_t i = 0; i < COUNT_OF(amd) && device->vendor_id == VENDOR_AMD; i++) {
+        if (strcmp(memory_type, amd[i].type) == 0) {
+            return amd[i].multiplier;
+        }
+    }
+    return device->vendor_id == VENDOR_NVIDIA ? 2 : 0;
+}
+
+// NAN if it cannot be worked out. `row` supplies what the driver does not say.
+static double peak_by_clock(const DeviceInfo *device, const PeakRow *row) {
+    const Hardware *hardware = &device->hardware;
+    const uint32_t bits = hardware->bus_bits ? hardware->bus_bits : row->bus_bits;
+    const double gbps =
+        bits / 8.0 * hardware->memory_clock_mhz * clock_multiplier(device, row->memory_type) / 1000;
+    return gbps > 0 && !device->shares_host_memory ? gbps : NAN;
+}
+
+// sysfs has no memory type, but some generations have only one for a bus of this width.
+static const char *memory_type_of_unlisted(const DeviceInfo *device) {
+    const bool stacked = device->hardware.bus_bits >= 1024;
+    if (device->vendor_id != VENDOR_AMD) {
+        return stacked ? "HBM" : "";
+    }
+    if (starts_with(device->name, "gfx10") || starts_with(device->name, "gfx11") ||
+        starts_with(device->name, "gfx120")) {
+        return stacked ? "HBM2" : "GDDR6";
+    }
+    return stacked && starts_with(device->name, "gfx90") ? "HBM2" : "";
+}
+
+// A MIG slice is named like "MIG 1g.10gb", and a virtual GPU like "A10-4Q" or "GRID".
+static bool is_slice(const DeviceInfo *device) {
+    const char *dash = strrchr(device->name, '-');
+    const size_t digits = dash ? strspn(dash + 1, "0123456789") : 0;
+    const bool profile =
+        digits > 0 && dash[digits + 1] && strchr("QCAB", dash[digits + 1]) && !dash[digits + 2];
+    const Words words = words_of(device->name);
+    return device->hardware.sliced == ANSWER_YES || strstr(words.text, " mig ") ||
+           strstr(words.text, " grid ") || profile;
+}
+
+// Drivers report less than the nominal size; a chip that shares the host's memory says anything.
+static bool has_memory_of(const DeviceInfo *device, const PeakRow *row) {
+    const double share = (double)device->memory_bytes / GIB / row->memory_gib;
+    return device->shares_host_memory || !device->memory_bytes || row->memory_gib == 0 ||
+           (share >= 0.86 && share <= 1.05);
+}
+
+static bool has_units_of(const DeviceInfo *device, const PeakRow *row) {
+    return row->compute_units == device->compute_units;
+}
+
+static bool has_clock_of(const DeviceInfo *device, const PeakRow *row) {
+    return fabs(peak_by_clock(device, row) / row->gbps - 1) <= clock_agrees_within;
+}
+
+// Leaves the list as it is, and returns false, if no row passes.
+static bool narrow(PeakRowList *rows, const DeviceInfo *device,
+                   bool (*passes)(const DeviceInfo *, const PeakRow *)) {
+    size_t kept = 0;
+    FOR_EACH (const PeakRow, row, *rows) {
+        if (passes(device, row)) {
+            rows->items[kept++] = *row;
+        }
+    }
+    rows->count = kept ? kept : rows->count;
+    return kept > 0;
+}
+
+static bool rows_agree(const PeakRowList *rows) {
+    double lowest = INFINITY;
+    double highest = 0;
+    FOR_EACH (const PeakRow, row, *rows) {
+        lowest = fmin(lowest, row->gbps);
+        highest = fmax(highest, row->gbps);
+    }
+    return highest <= lowest * (1 + candidates_agree_within);
+}
+
+// Tools count a clock in several ways, so such a ratio is a misreading, not another card.
+static bool is_misapplied_multiplier(double ratio) {
+    const double doublings = fabs(log2(ratio));
+    return doublings > 0.5 && fabs(doublings - round(doublings)) < 0.08;
+}
+
+static void use_clock(DeviceRun *run, const PeakRow *row) {
+    const Hardware *hardware = &run->info.hardware;
+    run->peak = (Peak){.gbps = peak_by_clock(&run->info, row), .source = PEAK_CLOCK};
+    TEXT_SET(run->peak.memory_type, "%s", row->memory_type);
+    TEXT_SET(run->peak_note, "bus width × data rate, from the driver: %u bits, %u MHz × %g",
+             hardware->bus_bits ? hardware->bus_bits : row->bus_bits, hardware->memory_clock_mhz,
+             clock_multiplier(&run->info, row->memory_type));
+}
+
+static void use_row(DeviceRun *run, const PeakRow *row) {
+    run->peak = (Peak){.gbps = row->gbps, .source = PEAK_TABLE};
+    TEXT_SET(run->peak.model, "%s", row->model);
+    TEXT_SET(run->peak.memory_type, "%s", row->memory_type);
+    TEXT_SET(run->peak_note, "advertised, from the table's row for the %s %s", row->vendor,
+             row->model);
+    const double by_clock = peak_by_clock(&run->info, row);
+    if (!isnan(by_clock) && !is_misapplied_multiplier(by_clock / row->gbps)) {
+        TEXT_APPEND(run->peak_note, "; bus width × data rate is %.0f", by_clock);
+    }
+}
+
+static void list_candidates(DeviceRun *run, const PeakRowList *rows) {
+    TEXT_SET(run->peak_note, "this name fits");
+    FOR_EACH (const PeakRow, row, *rows) {
+        TEXT_APPEND(run->peak_note, "%s %s (%g GB/s)", row == rows->items ? "" : ",", row->model,
+                    row->gbps);
+    }
+    TEXT_APPEND(run->peak_note, ". Give yours, as in --peak %g", rows->items[0].gbps);
+}
+
+static void choose_among(DeviceRun *run, PeakRowList *rows) {
+    const DeviceInfo *device = &run->info;
+    if (!narrow(rows, device, has_memory_of)) {
+        TEXT_SET(run->peak_note,
+                 "the table's %s has %g GiB and this device %s, so it is a slice or another "
+                 "variant. Give its peak with --peak",
+                 rows->items[0].model, rows->items[0].memory_gib,
+                 format_size(device->memory_bytes).text);
+        return;
+    }
+    if (device->compute_units) {
+        narrow(rows, device, has_units_of);
+    }
+    const bool clock_fits = narrow(rows, device, has_clock_of);
+    const double ratio = peak_by_clock(device, rows->items) / rows->items[0].gbps;
+    const bool clock_differs = !clock_fits && !isnan(ratio) && !is_misapplied_multiplier(ratio);
+    // A board that is set slower than its model is a finding, so the advertised figure stays.
+    if (clock_differs && (ratio > 1 || !rows_agree(rows))) {
+        use_clock(run, rows->items);
+    } else if (rows_agree(rows)) {
+        use_row(run, rows->items);
+    } else {
+        list_candidates(run, rows);
+    }
+}
+
+static void explain_unlisted(DeviceRun *run, const char *modules) {
+    const PeakRow unlisted = {.memory_type = memory_type_of_unlisted(&run->info)};
+    if (!isnan(peak_by_clock(&run->info, &unlisted))) {
+        use_clock(run, &unlisted);
+    } else if (!run->info.shares_host_memory) {
+        TEXT_SET(run->peak_note, "the table lacks this name. Search it with bwsweep specs, or give "
+                                 "the figure in GB/s, as in --peak 448");
+    } else if (modules[0]) {
+        TEXT_SET(run->peak_note,
+                 "the installed memory sets it. The firmware's list suggests --peak %s, an "
+                 "estimate that is too high if two modules share a channel",
+                 modules);
+    } else {
+        TEXT_SET(run->peak_note, "the installed memory sets it. Give it as in --peak 2xDDR5-5600");
+    }
+}
+
+void peak_look_up(DeviceRun *run, const char *modules) {
+    run->peak = (Peak){.gbps = NAN};
+    if (is_slice(&run->info)) {
+        TEXT_SET(run->peak_note, "this is a slice of a card. Give its share with --peak");
+        return;
+    }
+    const Words name = words_of(device_title(&run->info));
+    PeakRowList rows = {0};
+    FOR_EACH (const PeakRow, row, *peak_table()) {
+        if (run->info.type != DEVICE_CPU && peak_row_has_name(row, &name)) {
+            *LIST_ADD(&rows) = *row;
+        }
+    }
+    if (rows.count) {
+        choose_among(run, &rows);
+    } else {
+        explain_unlisted(run, modules);
+    }
+    free(rows.items);
+}
+
+void peak_override(DeviceRun *run, const Peak *given) {
+    if (isnan(given->gbps)) {
+        return;
+    }
+    const Peak known = run->peak;
+    run->peak = *given;
+    if (!given->memory_type[0]) {
+        TEXT_SET(run->peak.memory_type, "%s", known.memory_type);
+    }
+    TEXT_SET(run->peak_note, "given with --peak %s", given->model);
+}

@@ -1,0 +1,13 @@
+// A device's advertised peak. A wrong peak is worse than none.
+#pragma once
+
+#include "result/result.h"
+
+// "153.6", "3.35TB/s", "2xDDR5-5600", "128bit-LPDDR5X-7500"
+bool parse_peak(const char *text, Peak *peak, Error *error);
+
+// Sets the run's peak and its note, from the table and the memory clock. `modules` is a guess at
+// the host's memory in the form of --peak, or "".
+void peak_look_up(DeviceRun *run, const char *modules);
+// Does nothing if the user gave none.
+void peak_override(DeviceRun *run, const Peak *given);

@@ -1,0 +1,41 @@
+#include "analysis/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int ascending(const void *a, const void *b) {
+    const double left = *(const double *)a;
+    const double right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+double sort_for_median(double *values, size_t count) {
+    if (count == 0) {
+        return NAN;
+    }
+    qsort(values, count, sizeof *values, ascending);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+// P(|T| < t) as a function of the angle atan(t / sqrt(degrees)): Abramowitz and Stegun, 26.7.3-4.
+static double student_central(double angle, unsigned degrees) {
+    const double cosine = cos(angle);
+    const unsigned odd = degrees % 2;
+    double sum = 0;
+    double term = odd ? cosine : 1;
+    for (unsigned power = odd; power + 2 <= degrees; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (power + 1) / (power + 2);
+    }
+    return odd ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
+}
+
+double student_quantile(double tail, unsigned degrees) {
+    double low = 0;
+    double high = M_PI_2;
+    for (int halving = 0; halving < 40; halving++) {
+        const double middle = (low + high) / 2;
+        *(student_central(middle, degrees) < 1 - 2 * tail ? &low : &high) = middle;
+    }
+    return sqrt(degrees) * tan(low);
+}

@@ -1,0 +1,130 @@
+#include "analysis/summary.h"
+
+#include "analysis/levels.h"
+#include "analysis/noise.h"
+
+#include <math.h>
+
+enum { CACHE_LINE_FLOAT4S = 4, SIZES_FOR_PLATEAU = 3 };
+
+double timer_tolerance(const DeviceInfo *device) {
+    return device->shares_host_memory ? 0.10 : 0.05;
+}
+
+static bool in_sweep(const Point *point, Op op) {
+    return point->key.suite == SUITE_SWEEP && point->key.op == op &&
+           point->key.variant == VARIANT_NONE && point->status == STATUS_OK;
+}
+
+static void mark(const DeviceRun *run, Point *point) {
+    const PointKey *key = &point->key;
+    const bool on_device = key->suite == SUITE_SWEEP || key->variant == VARIANT_DRIVER;
+    // A wide stride touches only some of the lines.
+    const uint64_t footprint = key->size / MAX(key->stride / CACHE_LINE_FLOAT4S, 1);
+    point->maybe_cached =
+        point->status == STATUS_OK && on_device && footprint < device_memory_from(&run->info);
+    point->launch_bound = key->variant != VARIANT_MEMCPY &&
+                          point_launch_ns(point, TIMER_HOST) < 2 * run->timers.launch_ns;
+}
+
+const Point *headline_point(const DeviceRun *run, Op op) {
+    const Point *best = NULL;
+    FOR_EACH (const Point, point, run->points) {
+        if (!in_sweep(point, op) || (best && point->key.size < best->key.size)) {
+            continue;
+        }
+        // The sort puts tuned first, and it keeps its place against any other of its size.
+        if (!best || point->key.size > best->key.size ||
+            (best->key.pattern != PATTERN_TUNED &&
+             point_best_value(point) > point_best_value(best))) {
+            best = point;
+        }
+    }
+    return best;
+}
+
+static Answer reaches_plateau(const DeviceRun *run, const Point *top, Timer timer) {
+    const Point *half = NULL;
+    size_t sizes = 0;
+    FOR_EACH (const Point, point, run->points) {
+        if (key_same_series(&point->key, &top->key) && !isnan(point->timings[timer].value)) {
+            sizes++;
+            half = point->key.size <= top->key.size / 2 ? point : half;
+        }
+    }
+    if (sizes < SIZES_FOR_PLATEAU || !half) {
+        return ANSWER_UNKNOWN;
+    }
+    const double change = top->timings[timer].value / half->timings[timer].value - 1;
+    const double tolerance = run->info.shares_host_memory ? 0.15 : 0.05;
+    return fabs(change) <= tolerance && !top->maybe_cached ? ANSWER_YES : ANSWER_NO;
+}
+
+static void set_headline(DeviceRun *run, Op op) {
+    const Point *point = headline_point(run, op);
+    if (!point) {
+        run->summary[op].gbps = NAN;
+        return;
+    }
+    const Timer timer = point_best_timer(point);
+    const Timing *timing = &point->timings[timer];
+    run->summary[op] = (Headline){.gbps = timing->value,
+                                  .low = timing->low,
+                                  .high = timing->high,
+                                  .timer = timer,
+                                  .pattern = point->key.pattern,
+                                  .size = point->key.size,
+                                  .percent_of_peak = NAN,
+                                  .plateau = reaches_plateau(run, point, timer)};
+}
+
+// Judged on the headlines' series, as the fastest are the last to agree.
+static uint64_t size_where_timers_agree(const DeviceRun *run) {
+    uint64_t agree_from = 0;
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        const Point *top = headline_point(run, op);
+        const Point *point = top;
+        const Point *lowest = NULL;
+        while (point && key_same_series(&point->key, &top->key) &&
+               fabs(point->timings[TIMER_HOST].value / point->timings[TIMER_PROFILER].value - 1) <=
+                   timer_tolerance(&run->info)) {
+            lowest = point;
+            point = point == run->points.items ? NULL : point - 1;
+        }
+        if (top && !lowest) {
+            return 0;
+        }
+        agree_from = lowest ? MAX(agree_from, lowest->key.size) : agree_from;
+    }
+    return agree_from;
+}
+
+void summarise(DeviceRun *run) {
+    timings_from_rounds(run);
+    FOR_EACH (Point, point, run->points) {
+        mark(run, point);
+    }
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        set_headline(run, op);
+    }
+    run->timers.agree_from_size = size_where_timers_agree(run);
+    levels_find(run);
+}
+
+bool pointer_contest(const DeviceRun *run, Op op, const Point **one, const Point **many) {
+    *one = NULL;
+    FOR_EACH (const Point, point, run->points) {
+        if (!in_sweep(point, op) || point->key.pattern != PATTERN_STRIDED ||
+            point->key.streams < 2) {
+            continue;
+        }
+        PointKey twin_key = point->key;
+        twin_key.pattern = PATTERN_MULTI;
+        const Point *twin = points_find(&run->points, &twin_key);
+        if (twin && twin->status == STATUS_OK && (!*one || point->key.size >= (*one)->key.size)) {
+            *one = point;
+            *many = twin;
+        }
+    }
+    return *one != NULL;
+}

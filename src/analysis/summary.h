@@ -1,0 +1,16 @@
+// From a run's rounds to its figures, marks and headlines.
+#pragma once
+
+#include "result/result.h"
+
+// How closely host clock and profiler must match to agree; wider where memory is the host's.
+double timer_tolerance(const DeviceInfo *device);
+
+// Everything that follows from the points; then call verdict_judge.
+void summarise(DeviceRun *run);
+
+// The point behind an operation's headline, or NULL.
+const Point *headline_point(const DeviceRun *run, Op op);
+
+// The strided point and its multi twin at the largest size, with the most streams; false if none.
+bool pointer_contest(const DeviceRun *run, Op op, const Point **one, const Point **many);

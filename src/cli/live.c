@@ -1,0 +1,81 @@
+#include "cli/live.h"
+
+#include "analysis/peak.h"
+#include "device/kernel_source.h"
+#include "measure/campaign.h"
+#include "result/result_file.h"
+#include "result/result_json.h"
+#include "system/clock.h"
+#include "system/host.h"
+#include "system/missing_drivers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool live_open(Live *live, const Options *options, Error *error) {
+    *live = (Live){.supervisor = supervisor_make(options->settings.timeout_seconds),
+                   .run = {.path = "", .result.complete = true},
+                   .started_ns = clock_ns()};
+    Result *result = &live->run.result;
+    host_time_now(result->started);
+    host_describe(&result->host);
+    TEXT_SET(result->tool.version, BWSWEEP_VERSION);
+    TEXT_SET(result->tool.kernel_hash, "%s", kernel_source_hash().text);
+    if (!supervisor_discover(&live->supervisor, &live->devices, &live->notes, error)) {
+        return false;
+    }
+    missing_drivers_advise("", &live->devices, &live->notes);
+    FOR_EACH (char *, note, live->notes) {
+        print_warning("%s", *note);
+    }
+    return live->devices.count > 0 ||
+           fail(error, EXIT_FAULT,
+                "no OpenCL device was found. Install your GPU's OpenCL driver, or pocl-opencl-icd "
+                "for the CPU. Each driver needs a file in /etc/OpenCL/vendors%s, and Mesa's also "
+                "RUSTICL_ENABLE=radeonsi, iris or llvmpipe",
+                getenv("OCL_ICD_VENDORS") ? " (or where OCL_ICD_VENDORS, which is set, points)"
+                                          : "");
+}
+
+void live_close(Live *live) {
+    supervisor_close(&live->supervisor);
+    free(live->devices.items);
+    text_list_free(&live->notes);
+    result_free(&live->run.result);
+}
+
+DeviceRun *live_add_device(Live *live, const Options *options, const DeviceInfo *device) {
+    DeviceRun *run = result_add_device(&live->run.result, device);
+    peak_look_up(run, device->shares_host_memory ? memory_modules_guess("").text : "");
+    peak_override(run, &options->peak);
+    return run;
+}
+
+void live_measure(Live *live, const Settings *settings) {
+    Result *result = &live->run.result;
+    result->settings = *settings;
+    FOR_EACH (DeviceRun, run, result->devices) {
+        result->complete &= campaign_run(&live->supervisor, settings, run);
+    }
+}
+
+void live_finish(Live *live) {
+    Result *result = &live->run.result;
+    result->seconds = (clock_ns() - live->started_ns) / SECOND;
+    FOR_EACH (DeviceRun, run, result->devices) {
+        verdict_judge(run);
+    }
+    json_t *root = result_to_json(result);
+    char *text = require_memory(json_dumps(root, JSON_STYLE));
+    json_decref(root);
+    Result saved;
+    Error error;
+    if (result_parse(text, strlen(text), &saved, &error)) {
+        result_free(result);
+        *result = saved;
+    } else {
+        print_warning("this result would not open again, which is a bug in bwsweep: %s",
+                      error.text);
+    }
+    free(text);
+}

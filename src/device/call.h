@@ -1,0 +1,24 @@
+// Calling OpenCL: each call beats the heartbeat, and each error is named.
+#pragma once
+
+#include "base/error.h"
+#include "device/heartbeat.h"
+
+#include <CL/cl.h>
+
+// A problem with one point carries the exit status that it leads to; a skipped point is no fault.
+#define POINT_SKIPPED EXIT_FINE
+
+#define CL_CALL(function, ...) (heartbeat_note(#function), function(__VA_ARGS__))
+
+// Yields true on success, and else fills `error`.
+#define CL_TRY(error, function, ...) cl_succeeded(CL_CALL(function, __VA_ARGS__), #function, error)
+
+// The same for a function that returns an object and has its status last; `status` is a cl_int.
+#define CL_CREATE(error, status, object, function, ...)                                            \
+    ((object) = CL_CALL(function, __VA_ARGS__, &(status)), cl_succeeded(status, #function, error))
+
+bool cl_succeeded(cl_int status, const char *call, Error *error);
+// Whether the latest failure was of a kind that means "no room".
+bool cl_ran_out_of_memory(void);
+void cl_forget_failure(void);

@@ -1,0 +1,42 @@
+// The arithmetic of a launch: grid, kernel arguments and bytes. Nothing here calls OpenCL.
+#pragma once
+
+#include "result/device_info.h"
+#include "result/point.h"
+
+enum { FLOAT4_BYTES = 16 };
+
+// What tells one compiled kernel from another.
+typedef struct {
+    Suite suite;
+    Op op;
+    Layout layout;
+    uint32_t width;
+    uint32_t accesses;
+    bool many_pointers;
+    bool streaming;
+} KernelSpec;
+
+typedef struct {
+    uint64_t items;        // the grid, a whole number of groups
+    uint32_t arguments[3]; // the kernel's own, after its buffers
+    uint64_t local_bytes;
+    uint64_t bytes;      // what one launch asks for
+    uint32_t pointers;   // buffers on each side
+    uint32_t elements;   // touched in each buffer: float4s, or the nodes of a chain
+    uint32_t stride;     // between them: in float4s, or words
+    uint32_t times_read; // each element, modulo 2^32
+} Geometry;
+
+KernelSpec kernel_spec(const PointKey *key, const Shape *shape);
+bool kernel_spec_equal(const KernelSpec *a, const KernelSpec *b);
+
+// False, with the reason, for a point that the shape cannot cover.
+bool geometry_for(const PointKey *key, const Shape *shape, const DeviceInfo *device,
+                  Geometry *geometry, Error *error);
+
+// What one launch of a sweep or transfer point asks for, whatever its shape.
+uint64_t point_bytes(const PointKey *key);
+// A guess where the driver says 0.
+uint32_t compute_units_of(const DeviceInfo *device);
+uint32_t bits_to_count(uint32_t count);

@@ -1,0 +1,41 @@
+#include "device/data.h"
+
+#include "sequence.h"
+
+#include <string.h>
+
+typedef uint32_t Words __attribute__((vector_size(32)));
+
+// Baseline x86-64 has no 32-bit vector multiply, and is three times slower here.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDEST_VECTORS
+#endif
+
+// Writes the data to `target`, or compares `source` with it; one of them is NULL.
+WIDEST_VECTORS static bool walk_host_data(char *target, const char *source, uint64_t bytes,
+                                          uint32_t seed) {
+    Words counter = (Words){0, 1, 2, 3, 4, 5, 6, 7} * WORD_STEP + seed;
+    Words wrong = {0};
+    for (uint64_t at = 0; at < bytes; at += sizeof counter, counter += 8 * WORD_STEP) {
+        Words value = SCRAMBLE(counter);
+        if (target) {
+            memcpy(target + at, &value, sizeof value);
+        } else if (source) {
+            Words found;
+            memcpy(&found, source + at, sizeof found);
+            wrong |= found ^ value;
+        }
+    }
+    return !(wrong[0] | wrong[1] | wrong[2] | wrong[3] | wrong[4] | wrong[5] | wrong[6] | wrong[7]);
+}
+
+void host_data_fill(void *memory, uint64_t bytes, uint32_t seed) {
+    walk_host_data(memory, NULL, bytes, seed);
+}
+
+bool host_data_check(const void *memory, uint64_t bytes, uint32_t seed, Error *error) {
+    return walk_host_data(NULL, memory, bytes, seed) ||
+           fail_on_wrong_data("host memory does not hold what should have arrived", error);
+}

@@ -1,0 +1,60 @@
+#include "device/kernel_source.h"
+
+#include "base/embedded.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *file_stem(const KernelSpec *spec) {
+    return spec->suite == SUITE_SWEEP ? op_names[spec->op] : suite_names[spec->suite];
+}
+
+Label kernel_name(const KernelSpec *spec) {
+    return label("%s_%s_w%u_x%u%s%s", file_stem(spec), layout_names[spec->layout], spec->width,
+                 spec->accesses, spec->many_pointers ? "_multi" : "",
+                 spec->streaming ? "_streaming" : "");
+}
+
+static void write_kernel(const KernelSpec *spec, FILE *out) {
+    const char *store = spec->streaming ? "store_streaming" : "store_plain";
+    // A compiler without streaming stores leaves these kernels out, and builds the rest.
+    fprintf(out, "#ifdef %s\n#define STORE %s\n", store, store);
+    fprintf(out, "#define KERNEL %s\n#define WIDTH %u\n#define ACCESSES %u\n",
+            kernel_name(spec).text, spec->width, spec->accesses);
+    fprintf(out, "#define POINTERS %s\n#define WALK walk_%s\n#define EACH_ACCESS(F, x)",
+            spec->many_pointers ? "many" : "one", layout_names[spec->layout]);
+    for (uint32_t access = 0; access < spec->accesses; access++) {
+        fprintf(out, " F(x, %u)", access);
+    }
+    fprintf(out, "\n%s", embedded_text(label("kernels/%s.cl", file_stem(spec)).text));
+    fputs("#undef STORE\n#undef KERNEL\n#undef WIDTH\n#undef ACCESSES\n#undef POINTERS\n"
+          "#undef WALK\n#undef EACH_ACCESS\n#endif\n",
+          out);
+}
+
+char *kernel_source(const KernelSpec *specs, size_t count, bool with_helpers) {
+    char *source = NULL;
+    size_t length = 0;
+    FILE *out = require_memory(open_memstream(&source, &length));
+    fputs(embedded_text("kernels/sequence.h"), out);
+    fputs(embedded_text("kernels/common.cl"), out);
+    fputs(embedded_text("kernels/walks.cl"), out);
+    fputs(with_helpers ? embedded_text("kernels/helpers.cl") : "", out);
+    for (size_t i = 0; i < count; i++) {
+        write_kernel(&specs[i], out);
+    }
+    fclose(out);
+    return require_memory(source);
+}
+
+// FNV-1a.
+Label kernel_source_hash(void) {
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        const bool is_kernel = strstr(file->path, "kernels/") == file->path;
+        for (const unsigned char *byte = file->text; is_kernel && *byte; byte++) {
+            hash = (hash ^ *byte) * UINT64_C(0x100000001b3);
+        }
+    }
+    return label("%016" PRIx64, hash);
+}

@@ -1,0 +1,159 @@
+// Launching and proving the kernels of the sweep and of the cache, latency and local suites.
+#include "base/units.h"
+#include "device/buffers.h"
+#include "device/data.h"
+#include "device/programs.h"
+#include "device/trial.h"
+#include "sequence.h"
+
+// Inputs take the first sides. The next holds the output: the data written, or the sums of a read.
+static const Side *output_side(const Trial *trial) {
+    return &trial->session->sides[operations[trial->key.op].inputs];
+}
+
+static Region region_of(const Trial *trial, const Side *side) {
+    const Geometry *geometry = &trial->geometry;
+    return (Region){side->buffers, geometry->pointers, geometry->elements, geometry->stride};
+}
+
+static uint64_t whole_kib(uint64_t bytes) {
+    return (bytes + KIB - 1) / KIB * KIB;
+}
+
+static bool reserve(Trial *trial, uint64_t size, Error *error) {
+    const Operation *operation = &operations[trial->key.op];
+    const Geometry *geometry = &trial->geometry;
+    Needs needs = {0};
+    for (uint32_t side = 0; side < operation->inputs + operation->writes; side++) {
+        needs.sides[side].count = geometry->pointers;
+        needs.sides[side].bytes = whole_kib(size / geometry->pointers);
+    }
+    if (!operation->writes) {
+        // Scaled up with the buffers, so that the larger points find room too.
+        const uint64_t sums = whole_kib(geometry->items * sizeof(uint32_t));
+        const uint64_t ahead =
+            trial->key.suite == SUITE_SWEEP ? size / 4 / geometry->pointers : MIB;
+        needs.sides[operation->inputs].count = 1;
+        needs.sides[operation->inputs].bytes = MAX(sums, whole_kib(ahead));
+    }
+    return buffers_reserve(trial->session, &needs, error);
+}
+
+static bool set_proof_arguments(const Trial *trial, uint32_t seed, bool report, Error *error) {
+    const uint32_t seed_mask_key[] = {seed, 0, report ? 0 : 1};
+    return kernel_set_arguments(&trial->kernel, trial->proof_argument, NULL, 0, seed_mask_key, 3,
+                                error);
+}
+
+static bool set_arguments(Trial *trial, Error *error) {
+    const Operation *operation = &operations[trial->key.op];
+    const Geometry *geometry = &trial->geometry;
+    const Kernel *kernel = &trial->kernel;
+    Session *session = trial->session;
+    cl_uint next = 0;
+    for (uint32_t side = 0; side < operation->inputs + operation->writes; side++) {
+        if (!kernel_set_arguments(kernel, next, session->sides[side].buffers, geometry->pointers,
+                                  NULL, 0, error)) {
+            return false;
+        }
+        next += geometry->pointers;
+    }
+    const cl_mem *sums = operation->writes ? &session->tally : output_side(trial)->buffers;
+    trial->proof_argument = next + 4;
+    return kernel_set_arguments(kernel, next, NULL, 0, geometry->arguments, 3, error) &&
+           kernel_set_arguments(kernel, next + 3, sums, 1, NULL, 0, error) &&
+           set_proof_arguments(trial, session_fresh_seed(session), false, error) &&
+           (!geometry->local_bytes || CL_TRY(error, clSetKernelArg, kernel->handle, next + 7,
+                                             (size_t)geometry->local_bytes, NULL));
+}
+
+static bool aim(Trial *trial, Error *error) {
+    if (!geometry_for(&trial->key, &trial->shape, &trial->session->info, &trial->geometry, error)) {
+        return false;
+    }
+    trial->bytes = trial->geometry.bytes;
+    return reserve(trial, trial->reserve_size, error) && set_arguments(trial, error);
+}
+
+static bool run(const Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
+    return session_launch(trial->session, &trial->kernel, trial->geometry.items, trial->shape.group,
+                          mode != LAUNCH_PLAIN, sample, error);
+}
+
+static bool check_sums(const Trial *trial, uint32_t expected, Error *error) {
+    uint32_t sum = 0;
+    return data_sum(trial->session, output_side(trial)->buffers[0], trial->geometry.items, &sum,
+                    error) &&
+           (sum == expected ||
+            fail_on_wrong_data("the kernel did not read what the buffer holds", error));
+}
+
+// A fresh seed changes every word, so nothing left by an earlier launch can pass.
+static bool launch_over_data(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
+    if (mode != LAUNCH_PROOF) {
+        return run(trial, mode, sample, error);
+    }
+    Session *session = trial->session;
+    const Operation *operation = &operations[trial->key.op];
+    const uint32_t seed = session_fresh_seed(session);
+    uint32_t sum = 0;
+    for (uint32_t side = 0; side < operation->inputs; side++) {
+        const Region input = region_of(trial, &session->sides[side]);
+        if (!data_fill(session, &input, side ? SECOND_SEED(seed) : seed, &sum, error)) {
+            return false;
+        }
+    }
+    if (!set_proof_arguments(trial, seed, true, error) || !run(trial, mode, sample, error) ||
+        !set_proof_arguments(trial, session_fresh_seed(session), false, error)) {
+        return false;
+    }
+    const Region output = region_of(trial, output_side(trial));
+    const Expectation expected = {seed, {operation->weights[0], operation->weights[1]}, false};
+    return operation->writes ? data_check(session, &output, &expected, error)
+                             : check_sums(trial, sum * trial->geometry.times_read, error);
+}
+
+static uint32_t chain_word(const Trial *trial) {
+    const uint32_t nodes = trial->geometry.elements;
+    return shuffled((uint32_t)(trial->chain_position % nodes), nodes, bits_to_count(nodes)) *
+           trial->geometry.stride;
+}
+
+// Each launch goes on where the last one stopped, or it would find its own loads in the cache.
+static bool launch_along_chain(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
+    const uint32_t start = chain_word(trial);
+    const uint32_t seed = session_fresh_seed(trial->session);
+    trial->chain_position += trial->bytes / sizeof(uint32_t);
+    return kernel_set_arguments(&trial->kernel, 1, NULL, 0, &start, 1, error) &&
+           set_proof_arguments(trial, seed, mode == LAUNCH_PROOF, error) &&
+           run(trial, mode, sample, error) &&
+           (mode != LAUNCH_PROOF || check_sums(trial, chain_word(trial) + seed, error));
+}
+
+static uint32_t power_of_two_below(uint32_t value) {
+    return UINT32_C(1) << (31 - __builtin_clz(value));
+}
+
+bool kernel_trial_prepare(Trial *trial, Error *error) {
+    const KernelSpec spec = kernel_spec(&trial->key, &trial->shape);
+    if (!programs_find(trial->session, &spec, trial->key.pattern == PATTERN_TUNED, &trial->kernel,
+                       error)) {
+        return false;
+    }
+    if (trial->shape.group > trial->kernel.largest_group) {
+        trial->shape.group = power_of_two_below(trial->kernel.largest_group);
+    }
+    const bool chain = trial->shape.layout == LAYOUT_CHAIN;
+    trial->needs_repeats = trial->key.suite != SUITE_SWEEP && trial->shape.repeats == 0;
+    trial->shape.repeats += trial->needs_repeats;
+    trial->aim = aim;
+    trial->launch = chain ? launch_along_chain : launch_over_data;
+    trial->has_profiler = trial->session->profiling_queue != NULL;
+    trial->proof_is_sample = chain || operations[trial->key.op].writes;
+    if (!aim(trial, error)) {
+        return false;
+    }
+    const Region nodes = region_of(trial, &trial->session->sides[0]);
+    trial->settle_bytes = chain ? (double)nodes.elements * sizeof(uint32_t) : 0;
+    return !chain || data_link_chain(trial->session, &nodes, error);
+}

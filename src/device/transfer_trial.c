@@ -1,0 +1,238 @@
+// The transfer suite: between host and device, the driver's own copy and fill, and memcpy.
+#include "base/units.h"
+#include "device/buffers.h"
+#include "device/data.h"
+#include "device/trial.h"
+#include "system/clock.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Each direction has a device buffer and a host area of its own.
+typedef enum { UP, DOWN, DIRECTIONS } Direction;
+
+#define ZERO_COPY_TEST_SIZE (32 * MIB)
+
+typedef struct {
+    Trial *trial;
+    Direction direction;
+    cl_command_queue queue;
+    cl_mem buffer;
+    void *memory;
+    uint32_t seed; // 0 unless this launch is the proof
+    cl_event event;
+} Leg;
+
+static bool goes(const Trial *trial, Direction direction) {
+    return trial->key.op != (direction == UP ? OP_DOWNLOAD : OP_UPLOAD);
+}
+
+static bool is_mapped(const Trial *trial) {
+    return trial->key.variant == VARIANT_MAPPED;
+}
+
+static bool map(Leg *leg, cl_bool blocking, cl_map_flags flags, cl_event *event, Error *error) {
+    cl_int status = CL_SUCCESS;
+    return CL_CREATE(error, status, leg->memory, clEnqueueMapBuffer, leg->queue, leg->buffer,
+                     blocking, flags, 0, (size_t)leg->trial->key.size, 0, NULL, event);
+}
+
+static bool unmap(Leg *leg, Error *error) {
+    return CL_TRY(error, clEnqueueUnmapMemObject, leg->queue, leg->buffer, leg->memory, 0, NULL,
+                  &leg->event);
+}
+
+static bool before_leg(Leg *leg, Error *error) {
+    Session *session = leg->trial->session;
+    const uint64_t size = leg->trial->key.size;
+    if (leg->direction == UP) {
+        if (is_mapped(leg->trial) && !map(leg, CL_TRUE, CL_MAP_WRITE, NULL, error)) {
+            return false;
+        }
+        if (leg->seed) {
+            host_data_fill(leg->memory, size, leg->seed);
+        }
+        return true;
+    }
+    // A driver need not move a buffer again that no kernel has written since its last map.
+    const Region changed = region_of_bytes(&leg->buffer, leg->seed ? size : KIB);
+    return (!leg->seed && !is_mapped(leg->trial)) ||
+           data_fill(session, &changed, leg->seed ? leg->seed : session_fresh_seed(session), NULL,
+                     error);
+}
+
+// With mapped memory, the data moves up at the unmap and down at the map.
+static bool start_leg(Leg *leg, Error *error) {
+    const size_t size = (size_t)leg->trial->key.size;
+    if (is_mapped(leg->trial)) {
+        return leg->direction == UP ? unmap(leg, error)
+                                    : map(leg, CL_FALSE, CL_MAP_READ, &leg->event, error);
+    }
+    return leg->direction == UP ? CL_TRY(error, clEnqueueWriteBuffer, leg->queue, leg->buffer,
+                                         CL_FALSE, 0, size, leg->memory, 0, NULL, &leg->event)
+                                : CL_TRY(error, clEnqueueReadBuffer, leg->queue, leg->buffer,
+                                         CL_FALSE, 0, size, leg->memory, 0, NULL, &leg->event);
+}
+
+static bool after_leg(Leg *leg, Error *error) {
+    Session *session = leg->trial->session;
+    const uint64_t size = leg->trial->key.size;
+    if (leg->direction == UP) {
+        const Region region = region_of_bytes(&leg->buffer, size);
+        const Expectation expected = plain_data(leg->seed);
+        return !leg->seed || data_check(session, &region, &expected, error);
+    }
+    const bool right = !leg->seed || host_data_check(leg->memory, size, leg->seed, error);
+    Sample untimed;
+    return (!is_mapped(leg->trial) ||
+            (unmap(leg, error) &&
+             session_wait(session, leg->queue, leg->event, 0, &untimed, error))) &&
+           right;
+}
+
+static bool launch_over_link(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
+    Session *session = trial->session;
+    Leg legs[DIRECTIONS];
+    size_t count = 0;
+    bool fine = true;
+    for (Direction direction = UP; fine && direction < DIRECTIONS; direction++) {
+        if (goes(trial, direction)) {
+            legs[count] = (Leg){.trial = trial,
+                                .direction = direction,
+                                .queue = count ? session->second_queue : session->queue,
+                                .buffer = session->sides[direction].buffers[0],
+                                .memory = session->host_areas[direction].memory,
+                                .seed = mode == LAUNCH_PROOF ? session_fresh_seed(session) : 0};
+            fine = before_leg(&legs[count++], error);
+        }
+    }
+    const double start = clock_ns();
+    for (size_t i = 0; fine && i < count; i++) {
+        fine = start_leg(&legs[i], error) && CL_TRY(error, clFlush, legs[i].queue);
+    }
+    for (size_t i = 0; fine && i < count; i++) {
+        fine = session_wait(session, legs[i].queue, legs[i].event, start, sample, error);
+    }
+    // Backwards, so that a failed upload leaves no download mapped.
+    while (fine && count > 0) {
+        fine = after_leg(&legs[--count], error);
+    }
+    return fine;
+}
+
+static bool launch_in_driver(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
+    Session *session = trial->session;
+    const size_t size = (size_t)trial->key.size;
+    const Region source = region_of_bytes(session->sides[0].buffers, size);
+    const Region target = region_of_bytes(session->sides[1].buffers, size);
+    Expectation expected = plain_data(session_fresh_seed(session));
+    expected.one_vector = trial->key.op == OP_WRITE;
+    uint32_t pattern[KIB / sizeof(uint32_t)];
+    host_data_fill(pattern, sizeof pattern, expected.seed);
+    if (mode == LAUNCH_PROOF && !expected.one_vector &&
+        !data_fill(session, &source, expected.seed, NULL, error)) {
+        return false;
+    }
+    cl_command_queue queue = session_queue(session, mode != LAUNCH_PLAIN);
+    cl_event event = NULL;
+    const double start = clock_ns();
+    const bool queued = expected.one_vector
+                            ? CL_TRY(error, clEnqueueFillBuffer, queue, *target.buffers, pattern,
+                                     FLOAT4_BYTES, 0, size, 0, NULL, &event)
+                            : CL_TRY(error, clEnqueueCopyBuffer, queue, *source.buffers,
+                                     *target.buffers, 0, 0, size, 0, NULL, &event);
+    if (!queued || !session_wait(session, queue, event, start, sample, error)) {
+        return false;
+    }
+    // After a fill, later points must again find data that does not compress.
+    return mode != LAUNCH_PROOF ||
+           (data_check(session, &target, &expected, error) &&
+            (!expected.one_vector || data_fill(session, &target, expected.seed, NULL, error)));
+}
+
+static bool launch_memcpy(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
+    const HostArea *areas = trial->session->host_areas;
+    const uint32_t seed = session_fresh_seed(trial->session);
+    heartbeat_note("memcpy");
+    if (mode == LAUNCH_PROOF) {
+        host_data_fill(areas[0].memory, trial->key.size, seed);
+    }
+    const double start = clock_ns();
+    memcpy(areas[1].memory, areas[0].memory, (size_t)trial->key.size);
+    *sample = (Sample){.host_ns = fmax(clock_ns() - start, 1)};
+    return mode != LAUNCH_PROOF || host_data_check(areas[1].memory, trial->key.size, seed, error);
+}
+
+static bool aim(Trial *trial, Error *error) {
+    const Variant variant = trial->key.variant;
+    Needs needs = {.pinned = variant == VARIANT_PINNED};
+    for (Direction direction = UP; direction < DIRECTIONS; direction++) {
+        const uint64_t bytes = goes(trial, direction) ? trial->reserve_size : 0;
+        needs.sides[direction].count = variant != VARIANT_MEMCPY && bytes;
+        needs.sides[direction].bytes = needs.sides[direction].count * bytes;
+        needs.host_bytes[direction] = variant == VARIANT_DRIVER || is_mapped(trial) ? 0 : bytes;
+    }
+    trial->bytes = point_bytes(&trial->key);
+    return buffers_reserve(trial->session, &needs, error);
+}
+
+static bool quickest_of_three(Trial *trial, uint64_t size, double *ns, Error *error) {
+    trial->key.size = size;
+    *ns = INFINITY;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        Sample sample;
+        if (!launch_over_link(trial, LAUNCH_PLAIN, &sample, error)) {
+            return false;
+        }
+        *ns = fmin(*ns, sample.host_ns);
+    }
+    return true;
+}
+
+// A map that moves nothing takes no longer for a large buffer than for a tiny one. The fastest
+// links that exist need 64 µs for the test's size.
+static bool refuse_zero_copy(const Trial *trial, Error *error) {
+    Answer *zero_copy = &trial->session->map_is_zero_copy[trial->key.op];
+    if (*zero_copy == ANSWER_UNKNOWN) {
+        Trial test = *trial;
+        test.reserve_size = MAX(trial->reserve_size, ZERO_COPY_TEST_SIZE);
+        double tiny = 0;
+        double large = 0;
+        if (!aim(&test, error) || !quickest_of_three(&test, KIB, &tiny, error) ||
+            !quickest_of_three(&test, ZERO_COPY_TEST_SIZE, &large, error)) {
+            return false;
+        }
+        *zero_copy = large < 2 * tiny + 40 * MICROSECOND ? ANSWER_YES : ANSWER_NO;
+    }
+    return *zero_copy == ANSWER_NO ||
+           fail(error, POINT_SKIPPED, "zero-copy: a map moves no data, so it has no rate");
+}
+
+// The version reads "OpenCL <major>.<minor> ...".
+static bool has_fill(const DeviceInfo *device) {
+    const char *number = strchr(device->version, ' ');
+    return number && strtod(number, NULL) > 1.15;
+}
+
+bool transfer_trial_prepare(Trial *trial, Error *error) {
+    Session *session = trial->session;
+    const Variant variant = trial->key.variant;
+    trial->aim = aim;
+    trial->launch = variant == VARIANT_DRIVER   ? launch_in_driver
+                    : variant == VARIANT_MEMCPY ? launch_memcpy
+                                                : launch_over_link;
+    // An event leaves out the staging copies that a program has to wait for.
+    trial->has_profiler = variant == VARIANT_DRIVER && session->profiling_queue;
+    trial->proof_is_sample = true;
+    if (trial->key.op == OP_WRITE && !has_fill(&session->info)) {
+        return fail(error, POINT_SKIPPED, "the driver's fill needs OpenCL 1.2");
+    }
+    cl_int status = CL_SUCCESS;
+    if (trial->key.op == OP_BIDIRECTIONAL && !session->second_queue &&
+        !CL_CREATE(error, status, session->second_queue, clCreateCommandQueue, session->context,
+                   session->device, 0)) {
+        return false;
+    }
+    return (!is_mapped(trial) || refuse_zero_copy(trial, error)) && aim(trial, error);
+}

@@ -1,0 +1,42 @@
+// One point made ready to launch. The sampler sees every suite through this.
+#pragma once
+
+#include "device/session.h"
+
+typedef enum {
+    LAUNCH_PLAIN,    // on the queue without profiling
+    LAUNCH_PROFILED, // on the other, where there is one and the command has one event
+    LAUNCH_PROOF,    // the same, on fresh data, and fails unless the outcome is right
+} LaunchMode;
+
+typedef struct Trial Trial;
+
+struct Trial {
+    Session *session;
+    PointKey key;
+    Shape shape; // as really launched: the group obeys the kernel's limit
+    uint64_t reserve_size;
+    uint64_t bytes;
+    bool has_profiler;
+    bool needs_repeats;   // the shape came without them, and has 1 for now
+    bool proof_is_sample; // the proof does the same work, from the same state, as any launch
+    double settle_bytes;  // to be moved before the caches are in their steady state
+
+    // Takes up a change to `key.size` or `shape.repeats`; neither may outgrow the buffers.
+    bool (*aim)(Trial *trial, Error *error);
+    bool (*launch)(Trial *trial, LaunchMode mode, Sample *sample, Error *error);
+
+    Kernel kernel;
+    Geometry geometry;
+    cl_uint proof_argument; // index of the kernel's `seed`
+    uint64_t chain_position;
+};
+
+// Buffers are made for `reserve_size` if that fits, so that later points can keep them.
+bool trial_prepare(Trial *trial, Session *session, const PointKey *key, const Shape *shape,
+                   uint64_t reserve_size, Error *error);
+bool kernel_trial_prepare(Trial *trial, Error *error);
+bool transfer_trial_prepare(Trial *trial, Error *error);
+
+// A kernel that touches no memory and lasts as long as `shape.repeats` says.
+Trial spin_trial(Session *session);

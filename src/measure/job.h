@@ -1,0 +1,32 @@
+// What the parent asks a worker to measure, and what comes back.
+#pragma once
+
+#include "measure/profiler.h"
+#include "result/point.h"
+
+typedef enum {
+    TASK_FIT,     // only see whether the point fits in memory and in time
+    TASK_SCREEN,  // one timer and no proof: good enough to rank shapes, never reported
+    TASK_PROVE,   // only the proof
+    TASK_MEASURE, // both timers, then the proof
+} Task;
+
+typedef struct {
+    Task task;
+    PointKey key;
+    Shape shape;           // `repeats` of 0 leaves them to the worker
+    uint64_t reserve_size; // the largest size that will follow with these buffers
+    double warm_ns;
+    double budget_ns; // of launches, for each timer
+    double launch_ns; // the device's launch cost
+    double real_tick_ns;
+    double tick_ns; // the longer of the real and the claimed one
+    bool observe_load;
+} Job;
+
+typedef struct {
+    Shape shape;
+    uint64_t bytes;
+    double ns[TIMER_COUNT]; // medians; NAN where there is none
+    ProfilerEvidence evidence;
+} Measurement;

@@ -1,0 +1,88 @@
+#include "measure/pacing.h"
+
+#include "base/units.h"
+
+#include <math.h>
+
+// Short even at 0.2 GB/s, for a stride that wastes most of each line.
+#define FIRST_SIZE (4 * MIB)
+
+// Under a second, with room for a prediction that is off.
+static const double longest_launch_ns = 0.7 * SECOND;
+// So far under it that no cache can have flattered the prediction enough to matter.
+static const double plainly_short_ns = 20 * MILLISECOND;
+
+// A launch that seems slow may only have compiled, so it gets a second chance.
+static bool time_launch(Trial *trial, double suspect_ns, double *ns, Error *error) {
+    Sample first;
+    if (!trial->aim(trial, error) || !trial->launch(trial, LAUNCH_PLAIN, &first, error)) {
+        return false;
+    }
+    Sample second = first;
+    const bool timed =
+        first.host_ns < suspect_ns || trial->launch(trial, LAUNCH_PLAIN, &second, error);
+    *ns = fmin(first.host_ns, second.host_ns);
+    return timed;
+}
+
+static bool climb_to_size(const Trial *trial, Error *error) {
+    const double target = (double)trial->key.size;
+    Trial smaller = *trial;
+    for (uint64_t size = FIRST_SIZE; size < trial->key.size; size *= 4) {
+        const double to_target = target / (double)size;
+        const double to_next = fmin(to_target, 4);
+        double ns = 0;
+        smaller.key.size = size;
+        if (!time_launch(&smaller,
+                         size == FIRST_SIZE ? plainly_short_ns / to_target
+                                            : longest_launch_ns / to_next,
+                         &ns, error)) {
+            return false;
+        }
+        if (ns * to_target < plainly_short_ns) {
+            break;
+        }
+        if (ns * to_next > longest_launch_ns) {
+            return fail(
+                error, POINT_SKIPPED,
+                "one launch would take too long, and could make the watchdog reset the GPU");
+        }
+    }
+    return true;
+}
+
+static bool choose_repeats(Trial *trial, double launch_ns, Error *error) {
+    enum { MOST_REPEATS = 1 << 28 };
+    // A GPU empties its first-level cache at each launch, and a chain needs many laps to hide that.
+    const double least_ns = (trial->shape.layout == LAYOUT_CHAIN ? 4 : 1) * MILLISECOND;
+    const double target_ns = fmin(fmax(least_ns, 50 * launch_ns), 50 * MILLISECOND);
+    for (;;) {
+        double ns = 0;
+        if (!time_launch(trial, 0, &ns, error)) {
+            return false;
+        }
+        if (ns >= target_ns) {
+            return true;
+        }
+        // Odd, so that multiplying the checksum by it loses no bits.
+        const double repeats = ceil(trial->shape.repeats * fmin(1.2 * target_ns / ns, 16));
+        Trial longer = *trial;
+        longer.shape.repeats = (uint32_t)fmin(repeats, MOST_REPEATS) | 1;
+        if (repeats > MOST_REPEATS || !longer.aim(&longer, error)) {
+            return repeats > MOST_REPEATS || error->status == POINT_SKIPPED;
+        }
+        *trial = longer;
+    }
+}
+
+bool pace_trial(Trial *trial, double launch_ns, Error *error) {
+    const bool grows_with_size =
+        trial->shape.layout != LAYOUT_CHAIN && trial->key.variant != VARIANT_MEMCPY;
+    if (trial->session->info.type != DEVICE_CPU && grows_with_size &&
+        trial->key.size > FIRST_SIZE &&
+        !(climb_to_size(trial, error) && trial->aim(trial, error))) {
+        return false;
+    }
+    return !trial->needs_repeats ||
+           (choose_repeats(trial, launch_ns, error) && trial->aim(trial, error));
+}

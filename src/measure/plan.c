@@ -1,0 +1,246 @@
+#include "measure/plan.h"
+
+#include "base/units.h"
+#include "device/geometry.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAIN_STREAMS = 16, PLAIN_GROUP = 256, LOCAL_BANKS = 32 };
+
+static const struct {
+    uint64_t min;
+    uint64_t max;
+    uint32_t steps;
+} default_ranges[SUITE_COUNT] = {
+    [SUITE_SWEEP] = {64 * KIB, GIB, 1},     [SUITE_CACHE] = {4 * KIB, GIB, 2},
+    [SUITE_LATENCY] = {4 * KIB, GIB, 2},    [SUITE_TRANSFER] = {64 * KIB, 256 * MIB, 1},
+    [SUITE_LOCAL] = {4 * KIB, 16 * KIB, 1},
+};
+
+Settings settings_completed(const Settings *given) {
+    Settings settings = *given;
+    const uint32_t implied =
+        (settings.streams.count ? BIT(PATTERN_STRIDED) | BIT(PATTERN_MULTI) : 0) |
+        (settings.strides.count ? BIT(PATTERN_SPARSE) : 0);
+    if (!settings.patterns) {
+        settings.patterns = settings.quick ? BIT(PATTERN_TUNED) | implied : BIT(PATTERN_RANDOM) - 1;
+    }
+    settings.suites = settings.suites ? settings.suites : BIT(SUITE_SWEEP);
+    settings.ops = settings.ops ? settings.ops : BIT(OP_READ) | BIT(OP_WRITE) | BIT(OP_COPY);
+    settings.rounds = settings.rounds ? MIN(settings.rounds, MAX_ROUNDS) : DEFAULT_ROUNDS;
+    return settings;
+}
+
+static void add_size(SizeList *sizes, uint64_t size) {
+    if (sizes->count == 0 || size > sizes->items[sizes->count - 1]) {
+        *LIST_ADD(sizes) = size;
+    }
+}
+
+SizeList plan_sizes(const Settings *settings, Suite suite) {
+    SizeList sizes = {0};
+    for (uint32_t i = 0; i < settings->sizes.count; i++) {
+        add_size(&sizes, settings->sizes.values[i]);
+    }
+    if (sizes.count > 0) {
+        return sizes;
+    }
+    // A lone bound past the other's default moves that one too.
+    const uint64_t max = settings->max_size ? settings->max_size
+                                            : MAX(default_ranges[suite].max, settings->min_size);
+    const uint64_t min =
+        settings->min_size ? settings->min_size : MIN(default_ranges[suite].min, max);
+    const uint32_t steps = settings->steps ? settings->steps : default_ranges[suite].steps;
+    for (uint32_t step = 0;; step++) {
+        const double size =
+            ldexp((double)min, (int)(step / steps)) * exp2((double)(step % steps) / steps);
+        const uint64_t rounded = (uint64_t)round(size / KIB) * KIB;
+        add_size(&sizes, MIN(rounded, max));
+        if (rounded >= max) {
+            return sizes;
+        }
+    }
+}
+
+PointKey plain_key(Op op) {
+    return (PointKey){SUITE_SWEEP, op, PATTERN_STRIDED, VARIANT_NONE, .streams = 1, .stride = 1};
+}
+
+Shape fixed_shape(const PointKey *key, const DeviceInfo *device) {
+    // Also for a device whose groups are too small for a team that reads a block together.
+    const bool like_cpu = device->type == DEVICE_CPU || device->max_group < 64;
+    switch (key->suite) {
+    case SUITE_SWEEP:
+        return (Shape){key->pattern == PATTERN_RANDOM ? LAYOUT_SHUFFLE : LAYOUT_GRID, 4,
+                       key->streams, .group = PLAIN_GROUP};
+    case SUITE_CACHE:
+        return like_cpu ? (Shape){LAYOUT_LAPS, 16, 16, .group = 1}
+                        : (Shape){LAYOUT_LAPS, 4, 8, .group = PLAIN_GROUP};
+    case SUITE_LATENCY:
+        return (Shape){LAYOUT_CHAIN, 1, 1, .group = 1};
+    case SUITE_LOCAL:
+        return (Shape){LAYOUT_LOCAL,
+                       key->variant == VARIANT_SCALAR ? 1
+                       : like_cpu                     ? 16
+                                                      : 4,
+                       16, .group = like_cpu ? 64 : PLAIN_GROUP};
+    default:
+        return (Shape){LAYOUT_NONE};
+    }
+}
+
+typedef struct {
+    PointList points;
+    const Settings *settings;
+    const DeviceInfo *device;
+    SizeList sizes;
+    uint64_t largest; // 0 if nothing fits
+} Planner;
+
+typedef enum { AT_EVERY_SIZE, AT_THE_LARGEST } Reach;
+
+static void add_series(Planner *planner, PointKey key, Reach reach) {
+    const SizeList *sizes = &planner->sizes;
+    const uint64_t largest = planner->largest ? planner->largest : sizes->items[sizes->count - 1];
+    FOR_EACH (const uint64_t, size, *sizes) {
+        // --quick also lists what did not fit, or its figure could pass for that of a larger size.
+        const bool wanted = reach == AT_THE_LARGEST ? *size == largest
+                                                    : *size >= largest || !planner->settings->quick;
+        if (wanted && planner->points.count <= MOST_POINTS) {
+            key.size = *size;
+            Point *point = LIST_ADD(&planner->points);
+            *point = point_make(key);
+            point->bytes =
+                key.suite == SUITE_SWEEP || key.suite == SUITE_TRANSFER ? point_bytes(&key) : 0;
+            point->shape = key.pattern == PATTERN_TUNED ? (Shape){LAYOUT_NONE}
+                                                        : fixed_shape(&key, planner->device);
+        }
+    }
+}
+
+static void add_pattern(Planner *planner, Op op, Pattern pattern) {
+    PointKey key = plain_key(op);
+    key.pattern = pattern;
+    if (pattern == PATTERN_TUNED || pattern == PATTERN_RANDOM) {
+        add_series(planner, key, AT_EVERY_SIZE);
+        return;
+    }
+    const bool sparse = pattern == PATTERN_SPARSE;
+    const NumberList *given = sparse ? &planner->settings->strides : &planner->settings->streams;
+    uint32_t *parameter = sparse ? &key.stride : &key.streams;
+    for (uint32_t i = 0; i < given->count; i++) {
+        *parameter = (uint32_t)given->values[i];
+        add_series(planner, key, AT_EVERY_SIZE);
+    }
+    for (*parameter = sparse ? 2 : 1; !given->count && *parameter <= (sparse ? 64 : MAIN_STREAMS);
+         *parameter *= 2) {
+        add_series(planner, key, key.streams == MAIN_STREAMS ? AT_EVERY_SIZE : AT_THE_LARGEST);
+    }
+}
+
+static void add_sweep(Planner *planner, const uint64_t largest[SWEEP_OP_COUNT]) {
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        planner->largest = largest[op];
+        for (Pattern pattern = 0; pattern < PATTERN_NONE; pattern++) {
+            if ((planner->settings->ops & BIT(op)) &&
+                (planner->settings->patterns & BIT(pattern))) {
+                add_pattern(planner, op, pattern);
+            }
+        }
+    }
+}
+
+static PointKey variant_key(Suite suite, Op op, Variant variant) {
+    return (PointKey){suite, op, PATTERN_NONE, variant, .streams = 1, .stride = 1};
+}
+
+static void add_transfers(Planner *planner) {
+    for (Op op = OP_UPLOAD; op <= OP_BIDIRECTIONAL; op++) {
+        for (Variant variant = VARIANT_PAGEABLE; variant <= VARIANT_MAPPED; variant++) {
+            add_series(planner, variant_key(SUITE_TRANSFER, op, variant), AT_EVERY_SIZE);
+        }
+    }
+    add_series(planner, variant_key(SUITE_TRANSFER, OP_COPY, VARIANT_DRIVER), AT_EVERY_SIZE);
+    add_series(planner, variant_key(SUITE_TRANSFER, OP_WRITE, VARIANT_DRIVER), AT_EVERY_SIZE);
+    add_series(planner, variant_key(SUITE_TRANSFER, OP_COPY, VARIANT_MEMCPY), AT_EVERY_SIZE);
+}
+
+// A range that was meant for global memory is cut at the first size past local memory.
+static void add_local(Planner *planner) {
+    SizeList *sizes = &planner->sizes;
+    size_t fitting = 0;
+    while (fitting < sizes->count && sizes->items[fitting] + KIB <= planner->device->local_bytes) {
+        fitting++;
+    }
+    sizes->count = planner->settings->sizes.count ? sizes->count : MIN(sizes->count, fitting + 1);
+    planner->largest = fitting ? sizes->items[fitting - 1] : 0;
+    add_series(planner, variant_key(SUITE_LOCAL, OP_READ, VARIANT_VECTOR), AT_EVERY_SIZE);
+    PointKey key = variant_key(SUITE_LOCAL, OP_READ, VARIANT_SCALAR);
+    for (; key.stride <= LOCAL_BANKS; key.stride *= 2) {
+        add_series(planner, key, AT_THE_LARGEST);
+    }
+}
+
+PointList plan_points(const Settings *settings, const DeviceInfo *device,
+                      const uint64_t largest[SWEEP_OP_COUNT]) {
+    Planner planner = {.settings = settings, .device = device};
+    for (Suite suite = 0; suite < SUITE_COUNT; suite++) {
+        if (!(settings->suites & BIT(suite))) {
+            continue;
+        }
+        planner.sizes = plan_sizes(settings, suite);
+        planner.largest = 0;
+        if (suite == SUITE_SWEEP) {
+            add_sweep(&planner, largest);
+        } else if (suite == SUITE_TRANSFER) {
+            add_transfers(&planner);
+        } else if (suite == SUITE_LOCAL) {
+            add_local(&planner);
+        } else {
+            add_series(&planner,
+                       variant_key(suite, OP_READ,
+                                   suite == SUITE_CACHE ? VARIANT_REPEATED : VARIANT_DEPENDENT),
+                       AT_EVERY_SIZE);
+        }
+        free(planner.sizes.items);
+    }
+    points_sort(&planner.points);
+    return planner.points;
+}
+
+bool settings_check(const Settings *settings, Error *error) {
+    const uint32_t patterns = settings->suites & BIT(SUITE_SWEEP) ? settings->patterns : 0;
+    if (settings->streams.count && !(patterns & (BIT(PATTERN_STRIDED) | BIT(PATTERN_MULTI)))) {
+        return fail(error, EXIT_USAGE, "--streams needs the sweep's pattern strided or multi");
+    }
+    if (settings->strides.count && !(patterns & BIT(PATTERN_SPARSE))) {
+        return fail(error, EXIT_USAGE, "--stride needs the sweep's pattern sparse");
+    }
+    PointList points = plan_points(settings, &(DeviceInfo){0}, (uint64_t[SWEEP_OP_COUNT]){0});
+    free(points.items);
+    return points.count <= MOST_POINTS ||
+           fail(error, EXIT_USAGE,
+                "that makes more than the limit of %d points: ask for fewer sizes", MOST_POINTS);
+}
+
+static bool list_admits(const NumberList *list, uint64_t value) {
+    bool found = list->count == 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        found |= list->values[i] == value;
+    }
+    return found;
+}
+
+static bool flags_admit(uint32_t flags, uint32_t index) {
+    return !flags || (flags & BIT(index));
+}
+
+bool settings_select(const Settings *given, const PointKey *key) {
+    const bool has_streams = key->pattern == PATTERN_STRIDED || key->pattern == PATTERN_MULTI;
+    return key->size >= given->min_size && (!given->max_size || key->size <= given->max_size) &&
+           list_admits(&given->sizes, key->size) && flags_admit(given->suites, key->suite) &&
+           flags_admit(given->ops, key->op) && flags_admit(given->patterns, key->pattern) &&
+           (!has_streams || list_admits(&given->streams, key->streams)) &&
+           (key->pattern != PATTERN_SPARSE || list_admits(&given->strides, key->stride));
+}

@@ -1,0 +1,30 @@
+// From settings to the list of points. Pure.
+#pragma once
+
+#include "result/result.h"
+
+enum { MOST_POINTS = 20000, DEFAULT_ROUNDS = 3 };
+
+// Fills in the suites, operations, patterns and rounds that were left to the default.
+Settings settings_completed(const Settings *given);
+// Refuses settings that contradict each other or ask for too many points.
+bool settings_check(const Settings *completed, Error *error);
+
+typedef LIST(uint64_t) SizeList;
+
+// Ascending.
+SizeList plan_sizes(const Settings *completed, Suite suite);
+
+// Every point, sorted and not yet measured. `largest` is the largest size that the device can run
+// for each operation of the sweep.
+PointList plan_points(const Settings *completed, const DeviceInfo *device,
+                      const uint64_t largest[SWEEP_OP_COUNT]);
+
+// Strided with one stream, at no size yet: the simplest kernel of an operation.
+PointKey plain_key(Op op);
+
+// The shape of every point that is not tuned.
+Shape fixed_shape(const PointKey *key, const DeviceInfo *device);
+
+// Whether the options that were given select this point of a baseline.
+bool settings_select(const Settings *given, const PointKey *key);

@@ -1,0 +1,98 @@
+#include "measure/profiler.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const double most_share = 1.02;
+static const double least_share = 0.8;
+
+static uint64_t common_divisor(uint64_t a, uint64_t b) {
+    return b ? common_divisor(b, a % b) : a;
+}
+
+static void keep_interval(ProfilerEvidence *evidence, uint64_t ns) {
+    bool known = ns == 0 || evidence->interval_count == INTERVALS_KEPT;
+    for (size_t i = 0; i < evidence->interval_count; i++) {
+        known |= evidence->intervals[i] == ns;
+    }
+    if (!known) {
+        evidence->intervals[evidence->interval_count++] = ns;
+    }
+}
+
+// The longest step that divides most intervals: a clock that is scaled to nanoseconds is now and
+// then off by one.
+double profiler_real_tick_ns(const ProfilerEvidence *evidence) {
+    const size_t count = evidence->interval_count;
+    uint64_t tick = 1;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t step =
+            common_divisor(evidence->intervals[i], evidence->intervals[(i + 1) % count]);
+        size_t divided = 0;
+        for (size_t other = 0; other < count && step > tick; other++) {
+            divided += evidence->intervals[other] % step == 0;
+        }
+        tick = 3 * divided > 2 * count ? step : tick;
+    }
+    return count ? (double)tick : NAN;
+}
+
+double profiler_note(ProfilerEvidence *evidence, const ProfiledLaunch *launch, double launch_ns,
+                     double tick_ns) {
+    evidence->launches++;
+    if (!launch->has_stamps || launch->start == 0 || launch->end < launch->start) {
+        evidence->without_stamps++;
+        return NAN;
+    }
+    const double ns = (double)(launch->end - launch->start);
+    keep_interval(evidence, launch->end - launch->start);
+    if (ns > most_share * launch->host_ns + tick_ns) {
+        evidence->worst_excess = fmax(evidence->worst_excess, ns / launch->host_ns);
+    }
+    if (launch->host_ns >= LONG_LAUNCH_COSTS * launch_ns) {
+        evidence->has_long_launch = true;
+        evidence->best_long_share = fmax(evidence->best_long_share, ns / launch->host_ns);
+    }
+    return ns;
+}
+
+void profiler_merge(ProfilerEvidence *into, const ProfilerEvidence *from) {
+    into->launches += from->launches;
+    into->without_stamps += from->without_stamps;
+    for (size_t i = 0; i < from->interval_count; i++) {
+        keep_interval(into, from->intervals[i]);
+    }
+    into->worst_excess = fmax(into->worst_excess, from->worst_excess);
+    into->has_long_launch |= from->has_long_launch;
+    into->best_long_share = fmax(into->best_long_share, from->best_long_share);
+}
+
+bool profiler_passed_long_launch(const ProfilerEvidence *evidence) {
+    return evidence->best_long_share >= least_share;
+}
+
+bool profiler_is_trustworthy(const ProfilerEvidence *evidence, Error *why) {
+    if (evidence->launches == 0) {
+        return fail(why, EXIT_FINE, "the driver has no profiling queue");
+    }
+    if (evidence->without_stamps) {
+        return fail(why, EXIT_FINE,
+                    "the profiler is broken: its stamps were missing, zero or reversed on %" PRIu64
+                    " of %" PRIu64 " launches",
+                    evidence->without_stamps, evidence->launches);
+    }
+    if (evidence->worst_excess > 0) {
+        return fail(why, EXIT_FINE,
+                    "the timers contradict each other: the profiler reported up to %.3g times as "
+                    "long as the host waited",
+                    evidence->worst_excess);
+    }
+    if (!evidence->has_long_launch || profiler_passed_long_launch(evidence)) {
+        return true;
+    }
+    if (evidence->best_long_share < 1e-3) {
+        return fail(why, EXIT_FINE, "the profiler is broken: long launches take no time by it");
+    }
+    return fail(why, EXIT_FINE, "the profiler is broken: its times are %.3g times too short",
+                1 / evidence->best_long_share);
+}

@@ -1,0 +1,191 @@
+#include "measure/sampler.h"
+
+#include "analysis/statistics.h"
+#include "base/units.h"
+#include "measure/pacing.h"
+
+#include <math.h>
+
+enum { MOST_SAMPLES = 256, MOST_WARM_LAUNCHES = 100000, TICKS_FOR_A_FIGURE = 10 };
+
+// A launch this long is its own warm-up, and the state of the caches does not show in it.
+static const double long_launch_ns = 5 * MILLISECOND;
+static const double longest_settling_ns = 200 * MILLISECOND;
+
+typedef struct {
+    size_t count;
+    double ns[MOST_SAMPLES];
+} Samples;
+
+typedef struct {
+    Trial *trial;
+    const Job *job;
+    ProfilerEvidence *evidence;
+    double fastest_ns;
+    double latest_ns[TIMER_COUNT];
+    Samples host;
+    Samples profiled_host; // the host's view of the profiled launches
+    Samples profiler;
+} Sampler;
+
+static bool launch(Sampler *sampler, LaunchMode mode, Error *error) {
+    Sample sample;
+    if (!sampler->trial->launch(sampler->trial, mode, &sample, error)) {
+        return false;
+    }
+    const ProfiledLaunch profiled = {sample.host_ns, sample.has_stamps, sample.start, sample.end};
+    sampler->fastest_ns = fmin(sampler->fastest_ns, sample.host_ns);
+    sampler->latest_ns[TIMER_HOST] = sample.host_ns;
+    sampler->latest_ns[TIMER_PROFILER] =
+        sample.profiled ? profiler_note(sampler->evidence, &profiled, sampler->job->launch_ns,
+                                        sampler->job->tick_ns)
+                        : NAN;
+    return true;
+}
+
+static void add(Samples *samples, double ns) {
+    if (!isnan(ns)) {
+        samples->ns[samples->count++] = ns;
+    }
+}
+
+static void keep_latest(Sampler *sampler, LaunchMode mode) {
+    add(mode == LAUNCH_PLAIN ? &sampler->host : &sampler->profiled_host,
+        sampler->latest_ns[TIMER_HOST]);
+    add(&sampler->profiler, sampler->latest_ns[TIMER_PROFILER]);
+}
+
+// The budget is counted in the fastest launch seen, so that a hiccup cannot use it up.
+static bool collect(Sampler *sampler, LaunchMode mode, Error *error) {
+    for (size_t count = 0;
+         count == 0 ||
+         (count < MOST_SAMPLES && (double)count * sampler->fastest_ns < sampler->job->budget_ns);
+         count++) {
+        if (!launch(sampler, mode, error)) {
+            return false;
+        }
+        keep_latest(sampler, mode);
+    }
+    return true;
+}
+
+// Goes on from a first launch, which may have compiled and so does not count.
+static bool warm_up(Sampler *sampler, LaunchMode mode, Error *error) {
+    const Trial *trial = sampler->trial;
+    const double to_settle = trial->settle_bytes / (double)MAX(trial->bytes, 1);
+    for (size_t count = 1; count < MOST_WARM_LAUNCHES; count++) {
+        const double settling_ns = to_settle * sampler->fastest_ns;
+        const double wanted_ns =
+            fmax(sampler->job->warm_ns, settling_ns <= longest_settling_ns ? settling_ns : 0);
+        if ((double)count * sampler->fastest_ns >= wanted_ns) {
+            break;
+        }
+        if (!launch(sampler, mode, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_long(const Sampler *sampler) {
+    const Job *job = sampler->job;
+    return sampler->trial->settle_bytes == 0 &&
+           sampler->fastest_ns >= fmax(long_launch_ns, fmax(job->budget_ns, job->warm_ns));
+}
+
+// A slow point gets one launch for each timer. The first of all counts if the second bears it out.
+static bool measure_long(Sampler *sampler, bool *done, Error *error) {
+    const double first_ns = sampler->latest_ns[TIMER_HOST];
+    const LaunchMode second = sampler->trial->proof_is_sample ? LAUNCH_PROOF : LAUNCH_PROFILED;
+    if (!launch(sampler, second, error)) {
+        return false;
+    }
+    *done = is_long(sampler);
+    if (!*done) {
+        return true;
+    }
+    keep_latest(sampler, second);
+    if (first_ns <= 1.1 * sampler->latest_ns[TIMER_HOST]) {
+        add(&sampler->host, first_ns);
+    } else if (!collect(sampler, LAUNCH_PLAIN, error)) {
+        return false;
+    }
+    return second == LAUNCH_PROOF || launch(sampler, LAUNCH_PROOF, error);
+}
+
+static bool time_both_ways(Sampler *sampler, Error *error) {
+    return warm_up(sampler, LAUNCH_PLAIN, error) && collect(sampler, LAUNCH_PLAIN, error) &&
+           (!sampler->trial->has_profiler || collect(sampler, LAUNCH_PROFILED, error));
+}
+
+static bool measure(Sampler *sampler, Error *error) {
+    bool done = false;
+    return launch(sampler, LAUNCH_PLAIN, error) &&
+           (!is_long(sampler) || measure_long(sampler, &done, error)) &&
+           (done || (time_both_ways(sampler, error) && launch(sampler, LAUNCH_PROOF, error)));
+}
+
+static bool screen(Sampler *sampler, Error *error) {
+    return launch(sampler, LAUNCH_PROFILED, error) && warm_up(sampler, LAUNCH_PROFILED, error) &&
+           collect(sampler, LAUNCH_PROFILED, error);
+}
+
+static double median_of(Samples *samples) {
+    return sort_for_median(samples->ns, samples->count);
+}
+
+bool sample_trial(Trial *trial, const Job *job, Measurement *measurement, Error *error) {
+    Sampler sampler = {trial, job, &measurement->evidence, .fastest_ns = INFINITY};
+    const bool sampled = pace_trial(trial, job->launch_ns, error) &&
+                         (job->task == TASK_MEASURE  ? measure(&sampler, error)
+                          : job->task == TASK_SCREEN ? screen(&sampler, error)
+                          : job->task == TASK_PROVE  ? launch(&sampler, LAUNCH_PROOF, error)
+                                                     : true);
+    const double profiler_ns = median_of(&sampler.profiler);
+    measurement->shape = trial->shape;
+    measurement->bytes = trial->bytes;
+    measurement->ns[TIMER_HOST] =
+        median_of(sampler.host.count ? &sampler.host : &sampler.profiled_host);
+    measurement->ns[TIMER_PROFILER] =
+        profiler_ns >= TICKS_FOR_A_FIGURE * job->real_tick_ns ? profiler_ns : NAN;
+    return sampled;
+}
+
+// On a busy host the wait outlasts the kernel, so each try is longer, and one pass is enough.
+static bool try_long_launches(Sampler *sampler, Error *error) {
+    enum { TRIES = 12, MOST_TURNS = 1 << 28 };
+    Trial *spin = sampler->trial;
+    const double long_ns = LONG_LAUNCH_COSTS * sampler->job->launch_ns;
+    spin->shape.repeats = 256;
+    for (int tries = 0; tries < TRIES && !profiler_passed_long_launch(sampler->evidence);) {
+        if (!spin->aim(spin, error) || !launch(sampler, LAUNCH_PROFILED, error)) {
+            return false;
+        }
+        const double ns = sampler->latest_ns[TIMER_HOST];
+        const double growth = ns < long_ns ? fmin(1.3 * long_ns / ns, 8) : 1.6;
+        tries += ns >= long_ns || spin->shape.repeats == MOST_TURNS;
+        if (ns * growth < 60 * MILLISECOND || (ns < long_ns && ns * growth < 0.5 * SECOND)) {
+            spin->shape.repeats = (uint32_t)fmin(spin->shape.repeats * growth, MOST_TURNS);
+        } else {
+            tries += 2;
+        }
+    }
+    return true;
+}
+
+bool calibrate_timers(Trial *spin, double claimed_tick_ns, Calibration *calibration, Error *error) {
+    // The tick is not known yet, so nothing here counts as too long.
+    Job job = {.warm_ns = 0.5 * MILLISECOND,
+               .budget_ns = MILLISECOND,
+               .launch_ns = INFINITY,
+               .tick_ns = INFINITY};
+    *calibration = (Calibration){.claimed_tick_ns = claimed_tick_ns};
+    Sampler sampler = {spin, &job, &calibration->evidence, .fastest_ns = INFINITY};
+    if (!spin->aim(spin, error) || !launch(&sampler, LAUNCH_PLAIN, error) ||
+        !time_both_ways(&sampler, error)) {
+        return false;
+    }
+    calibration->launch_ns = job.launch_ns = median_of(&sampler.host);
+    calibration->profiled_launch_ns = median_of(&sampler.profiled_host);
+    return !spin->has_profiler || try_long_launches(&sampler, error);
+}

@@ -1,0 +1,149 @@
+#include "measure/selection.h"
+
+#include "base/units.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool on_platform(const DeviceInfo *device, const char *platform) {
+    if (!platform) {
+        return true;
+    }
+    // People know PoCL by that name, which its platform does not bear.
+    const Label wanted = label("%s", platform);
+    return strcasestr(device->platform, wanted.text) || strcasestr(device->version, wanted.text);
+}
+
+// With or without the domain, which nvidia-smi gives eight digits, and the function.
+static bool has_pci_address(const DeviceInfo *device, const char *text) {
+    if (!device->pci[0] || !strchr(text, ':')) {
+        return false;
+    }
+    text += strncmp(text, "0000", 4) == 0 && strcspn(text, ":") == 8 ? 4 : 0;
+    const Label wanted = label("%s%s", text, strchr(text, '.') ? "" : ".0");
+    const char *without_domain =
+        device_has_full_pci_address(device) ? strchr(device->pci, ':') + 1 : device->pci;
+    return strcasecmp(wanted.text, device->pci) == 0 ||
+           strcasecmp(wanted.text, without_domain) == 0;
+}
+
+static bool has_uuid(const DeviceInfo *device, const char *text) {
+    text += strncasecmp(text, "GPU-", 4) == 0 ? 4 : 0;
+    return strlen(text) >= 8 && strncasecmp(device->uuid, text, strlen(text)) == 0;
+}
+
+static bool fits(const DeviceInfo *device, const char *selector) {
+    if (strcasecmp(selector, "all") == 0) {
+        return true;
+    }
+    const char *type_name = strcasecmp(selector, "all-gpus") == 0 ? "gpu" : selector;
+    for (DeviceType type = 0; type < DEVICE_OTHER; type++) {
+        if (strcasecmp(type_name, device_type_names[type]) == 0) {
+            return device->type == type;
+        }
+    }
+    return has_pci_address(device, selector) || has_uuid(device, selector) ||
+           strcasestr(device->name, selector) || strcasestr(device->board, selector);
+}
+
+// Clock times units would put a laptop's CPU above its GPU.
+static int rank(const DeviceInfo *device) {
+    static const int ranks[] = {
+        [DEVICE_GPU] = 3, [DEVICE_ACCELERATOR] = 2, [DEVICE_CPU] = 1, [DEVICE_OTHER] = 0};
+    return ranks[device->type] + (device->type == DEVICE_GPU && !device->shares_host_memory);
+}
+
+static void keep_only_best(DeviceList *devices) {
+    FOR_EACH (const DeviceInfo, device, *devices) {
+        if (rank(device) > rank(devices->items)) {
+            devices->items[0] = *device;
+        }
+    }
+    devices->count = MIN(devices->count, 1);
+}
+
+static bool refuse_with_list(const DeviceList *devices, Error *error) {
+    FOR_EACH (const DeviceInfo, device, *devices) {
+        fail(error, EXIT_USAGE, "%s\n  %u: %s (%s%s%s, %s)", error->text, device->index,
+             device_title(device), device_kind(device), device->pci[0] ? " at " : "", device->pci,
+             device->platform);
+    }
+    return false;
+}
+
+bool select_devices(const DeviceList *devices, const char *selector, const char *platform,
+                    bool several_will_do, DeviceList *chosen, Error *error) {
+    char wanted[sizeof devices->items->name];
+    TEXT_SET(wanted, "%s", selector ? selector : "all");
+    // One or two digits are an index; more, as in "4090", are part of a name.
+    const size_t digits = strspn(wanted, "0123456789");
+    const bool by_index = digits > 0 && digits <= 2 && !wanted[digits];
+    FOR_EACH (const DeviceInfo, device, *devices) {
+        if (on_platform(device, platform) &&
+            (by_index ? device->index == strtoul(wanted, NULL, 10) : fits(device, wanted))) {
+            *LIST_ADD(chosen) = *device;
+        }
+    }
+    if (!selector && !several_will_do) {
+        keep_only_best(chosen);
+    }
+    if (chosen->count == 0) {
+        fail(error, EXIT_USAGE,
+             "no device fits%s%s%s%s. These are there:", selector ? " --device " : "",
+             selector ? wanted : "", platform ? " --platform " : "", platform ? platform : "");
+        return refuse_with_list(devices, error);
+    }
+    if (chosen->count > 1 && !several_will_do && strcasecmp(wanted, "all") != 0 &&
+        strcasecmp(wanted, "all-gpus") != 0) {
+        fail(error, EXIT_USAGE,
+             "--device %s fits several devices. Choose by index or --platform:", wanted);
+        return refuse_with_list(chosen, error);
+    }
+    return true;
+}
+
+// A driver update may change the name, the index and even the UUID, so the best likeness wins.
+static int likeness(const DeviceInfo *device, const DeviceInfo *wanted) {
+    const bool both_placed = device->pci[0] && wanted->pci[0];
+    const bool same_place =
+        both_placed && (strstr(device->pci, wanted->pci) || strstr(wanted->pci, device->pci));
+    if (wanted->uuid[0] && strcmp(device->uuid, wanted->uuid) == 0) {
+        return 5;
+    }
+    if (device->type != wanted->type || both_placed) {
+        return same_place ? 4 : 0;
+    }
+    if (device->type != DEVICE_CPU && device->uuid[0] && wanted->uuid[0]) {
+        return 0;
+    }
+    if (strcmp(device->name, wanted->name) == 0) {
+        return device->index == wanted->index ? 3 : 2;
+    }
+    return device->type == DEVICE_CPU || device->vendor_id == wanted->vendor_id;
+}
+
+bool find_same_device(const DeviceList *devices, const DeviceInfo *wanted, const char *platform,
+                      DeviceInfo *found, Error *error) {
+    int best = 0;
+    size_t equals = 0;
+    FOR_EACH (const DeviceInfo, device, *devices) {
+        const bool allowed = platform ? on_platform(device, platform)
+                                      : strcmp(device->platform, wanted->platform) == 0;
+        const int score = allowed ? likeness(device, wanted) : 0;
+        equals = score > best ? 1 : equals + (score == best);
+        if (score > best) {
+            best = score;
+            *found = *device;
+        }
+    }
+    if (best > 0 && equals == 1) {
+        return true;
+    }
+    fail(error, EXIT_USAGE,
+         "the baseline's device, %s on %s, %s. To compare another, name it with --device or "
+         "--platform:",
+         device_title(wanted), wanted->platform,
+         best ? "cannot be told from others" : "is not there");
+    return refuse_with_list(devices, error);
+}

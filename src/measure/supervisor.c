@@ -1,0 +1,90 @@
+#include "measure/supervisor.h"
+
+#include "base/units.h"
+#include "system/clock.h"
+
+#include <string.h>
+#include <sys/wait.h>
+
+enum { DEFAULT_TIMEOUT_SECONDS = 60, POLL_MILLISECONDS = 50 };
+
+Supervisor supervisor_make(double timeout_seconds) {
+    interrupts_catch();
+    return (Supervisor){.heartbeat = shared_memory(sizeof(Heartbeat)),
+                        .timeout_seconds =
+                            timeout_seconds > 0 ? timeout_seconds : DEFAULT_TIMEOUT_SECONDS};
+}
+
+void supervisor_dismiss(Supervisor *supervisor) {
+    child_stop(&supervisor->worker);
+}
+
+static const char *latest_call(const Supervisor *supervisor) {
+    return supervisor->heartbeat->latest ? supervisor->heartbeat->latest : "its start";
+}
+
+static bool await_reply(const Supervisor *supervisor, Error *error) {
+    uint64_t calls = supervisor->heartbeat->calls;
+    double progress_at = clock_ns();
+    while (!interrupted()) {
+        if (socket_is_readable(supervisor->worker.socket, POLL_MILLISECONDS)) {
+            return true;
+        }
+        if (supervisor->heartbeat->calls != calls) {
+            calls = supervisor->heartbeat->calls;
+            progress_at = clock_ns();
+        } else if (clock_ns() - progress_at > supervisor->timeout_seconds * SECOND) {
+            return fail(error, EXIT_FAULT, "the driver hung: %s did not return in %g s",
+                        latest_call(supervisor), supervisor->timeout_seconds);
+        }
+    }
+    return fail(error, EXIT_INTERRUPTED, "interrupted");
+}
+
+bool supervisor_ask(Supervisor *supervisor, const Request *request, Reply *reply, Error *error) {
+    Child *worker = &supervisor->worker;
+    if (!worker->pid && !child_start(worker, worker_serve, supervisor->heartbeat, error)) {
+        return false;
+    }
+    // A worker that is gone shows below, as the end of its socket.
+    socket_send(worker->socket, request, sizeof *request);
+    if (!await_reply(supervisor, error)) {
+        child_stop(worker);
+        return false;
+    }
+    if (socket_receive(worker->socket, reply, sizeof *reply)) {
+        return true;
+    }
+    const int status = child_stop(worker);
+    return fail(error, interrupted() ? EXIT_INTERRUPTED : EXIT_FAULT,
+                "the driver crashed in %s (%s)", latest_call(supervisor),
+                WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
+                                    : label("exit status %d", WEXITSTATUS(status)).text);
+}
+
+bool supervisor_discover(Supervisor *supervisor, DeviceList *devices, TextList *notes,
+                         Error *error) {
+    Request request = {.kind = REQUEST_DISCOVER};
+    Reply reply;
+    do {
+        if (!supervisor_ask(supervisor, &request, &reply, error)) {
+            return error->status == EXIT_FAULT &&
+                   fail(
+                       error, EXIT_FAULT,
+                       "while looking for devices, %s. One of the installed drivers is broken. To "
+                       "load only one, name its file: OCL_ICD_VENDORS=/etc/OpenCL/vendors/NAME.icd",
+                       error->text);
+        }
+        if (request.index < reply.device_count) {
+            *LIST_ADD(devices) = reply.device;
+        }
+        if (request.index < reply.note_count) {
+            text_list_add(notes, "%s", reply.problem.text);
+        }
+    } while (++request.index < MAX(reply.device_count, reply.note_count));
+    return true;
+}
+
+void supervisor_close(Supervisor *supervisor) {
+    supervisor_dismiss(supervisor);
+}

@@ -1,0 +1,144 @@
+#include "measure/tuner.h"
+
+#include "analysis/statistics.h"
+#include "base/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { FINALISTS = 4, FINAL_PASSES = 3 };
+
+// All candidates run at these sizes; the other sizes choose among the winners.
+static const uint64_t search_sizes[] = {256 * KIB, 16 * MIB, GIB};
+// A slow device searches at a smaller size.
+static const double longest_search_launch_ns = 100 * MILLISECOND;
+
+typedef struct {
+    const Shape *shape;
+    double ns;
+    bool dropped;
+    bool finalist;
+    bool winner; // at one of the search sizes
+    double final_ns[FINAL_PASSES];
+} Entry;
+
+typedef struct {
+    const Tuner *tuner;
+    PointKey key;
+    LIST(Entry) entries;
+} Search;
+
+static double time_entry(const Search *search, const Entry *entry) {
+    const Tuner *tuner = search->tuner;
+    const double ns =
+        entry->dropped ? NAN
+                       : tuner->try_shape(tuner->context, TASK_SCREEN, &search->key, entry->shape);
+    return isnan(ns) ? INFINITY : ns;
+}
+
+static Entry *fastest(const Search *search, bool finalist) {
+    Entry *best = NULL;
+    FOR_EACH (Entry, entry, search->entries) {
+        if (entry->finalist == finalist && isfinite(entry->ns) && (!best || entry->ns < best->ns)) {
+            best = entry;
+        }
+    }
+    return best;
+}
+
+// Finalists take turns, so that drift falls on all alike. NULL if none can run.
+static Entry *play_off(Search *search, size_t passes) {
+    for (size_t pass = 0; pass < passes; pass++) {
+        FOR_EACH (Entry, entry, search->entries) {
+            entry->final_ns[pass] = entry->finalist ? time_entry(search, entry) : INFINITY;
+        }
+    }
+    FOR_EACH (Entry, entry, search->entries) {
+        entry->ns = sort_for_median(entry->final_ns, passes);
+    }
+    const Entry *best = fastest(search, true);
+    FOR_EACH (Entry, entry, search->entries) {
+        if (best && entry->ns <= best->ns * (1 + search->tuner->tie)) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+// The fastest are proved one by one, since a kernel that skips its work comes first.
+static void admit_finalists(Search *search) {
+    const Tuner *tuner = search->tuner;
+    double limit_ns = INFINITY;
+    Entry *entry = NULL;
+    for (size_t admitted = 0;
+         admitted < FINALISTS && (entry = fastest(search, false)) && entry->ns <= limit_ns;) {
+        entry->finalist =
+            !isnan(tuner->try_shape(tuner->context, TASK_PROVE, &search->key, entry->shape));
+        entry->dropped = !entry->finalist;
+        entry->ns = entry->finalist ? entry->ns : INFINITY;
+        limit_ns = fmin(limit_ns, entry->ns * (1.02 + 5 * tuner->tie));
+        admitted += entry->finalist;
+    }
+}
+
+static Entry *search_at(Search *search, uint64_t size) {
+    search->key.size = size;
+    FOR_EACH (Entry, entry, search->entries) {
+        entry->finalist = false;
+        entry->ns = time_entry(search, entry);
+    }
+    admit_finalists(search);
+    Entry *winner = play_off(search, FINAL_PASSES);
+    if (winner) {
+        winner->winner = true;
+    }
+    return winner;
+}
+
+static uint64_t affordable_size(Search *search, uint64_t size) {
+    search->key.size = size;
+    for (double ns = time_entry(search, search->entries.items);
+         isfinite(ns) && ns > longest_search_launch_ns && size >= 2 * MIB; ns /= 2) {
+        size = size / 2 / KIB * KIB;
+    }
+    return size;
+}
+
+// With no shape that works, the point runs the first and fails by itself.
+static const Entry *choose_among_winners(Search *search, uint64_t size) {
+    const Entry *first = NULL;
+    size_t winners = 0;
+    FOR_EACH (Entry, entry, search->entries) {
+        entry->finalist = entry->winner && !entry->dropped;
+        first = first || !entry->finalist ? first : entry;
+        winners += entry->finalist;
+    }
+    search->key.size = size;
+    const Entry *best = winners > 1 ? play_off(search, size < 64 * MIB ? FINAL_PASSES : 1) : first;
+    return best ? best : search->entries.items;
+}
+
+void tune(const Tuner *tuner, const ShapeList *candidates, Point **points, size_t count) {
+    Search search = {.tuner = tuner, .key = points[0]->key};
+    FOR_EACH (const Shape, shape, *candidates) {
+        LIST_ADD(&search.entries)->shape = shape;
+    }
+    if (search.entries.count == 0) {
+        return;
+    }
+    const size_t last = COUNT_OF(search_sizes) - 1;
+    const uint64_t top =
+        affordable_size(&search, MIN(points[count - 1]->key.size, search_sizes[last]));
+    for (size_t i = 0; i < last; i++) {
+        if (points[0]->key.size <= 4 * search_sizes[i] && 2 * search_sizes[i] <= top) {
+            search_at(&search, search_sizes[i]);
+        }
+    }
+    const Entry *large = search_at(&search, top);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t size = points[i]->key.size;
+        points[i]->shape =
+            *(size >= top && large ? large : choose_among_winners(&search, size))->shape;
+    }
+    free(search.entries.items);
+}

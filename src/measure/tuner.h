@@ -1,0 +1,16 @@
+// Finding the fastest shape for each size. It only sees a device through `try_shape`.
+#pragma once
+
+#include "measure/candidates.h"
+#include "measure/job.h"
+
+typedef struct {
+    // The time of one launch for TASK_SCREEN, and 0 for a TASK_PROVE that passed. NAN if the shape
+    // cannot run or gave wrong data.
+    double (*try_shape)(void *context, Task task, const PointKey *key, const Shape *shape);
+    void *context;
+    double tie; // times closer than this share count as equal, and the earlier candidate wins
+} Tuner;
+
+// Gives a shape to each of `points`: one operation's, in ascending size.
+void tune(const Tuner *tuner, const ShapeList *candidates, Point **points, size_t count);

@@ -1,0 +1,107 @@
+#include "measure/tuning.h"
+
+#include "base/units.h"
+#include "measure/plan.h"
+#include "measure/progress.h"
+#include "measure/tuner.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    Bench *bench;
+    uint64_t reserve_size;
+    ShapeList wrong;
+    Error first_problem;
+} Tuning;
+
+static bool needs_shape(const Point *point, Op op) {
+    return point->key.op == op && point->key.pattern == PATTERN_TUNED &&
+           point->shape.layout == LAYOUT_NONE && !point->reason[0];
+}
+
+static bool any_needs_shape(const DeviceRun *run, Op op) {
+    FOR_EACH (const Point, point, run->points) {
+        if (needs_shape(point, op)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+KernelList tuning_kernels(const DeviceRun *run) {
+    KernelList kernels = {0};
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        const PointKey key = plain_key(op);
+        ShapeList shapes =
+            any_needs_shape(run, op) ? tuning_candidates(op, &run->info) : (ShapeList){0};
+        FOR_EACH (const Shape, shape, shapes) {
+            kernel_list_add(&kernels, &key, shape);
+        }
+        free(shapes.items);
+    }
+    return kernels;
+}
+
+static double try_shape(void *context, Task task, const PointKey *key, const Shape *shape) {
+    Tuning *tuning = context;
+    const DeviceRun *run = tuning->bench->run;
+    const Job job = {.task = task,
+                     .key = *key,
+                     .shape = *shape,
+                     .reserve_size = tuning->reserve_size,
+                     .warm_ns = bench_warm_up_left(tuning->bench, 20 * MILLISECOND),
+                     .budget_ns = (run->info.shares_host_memory ? 1 : 0.1) * MILLISECOND};
+    progress_show("tuning %s: %s (a cold kernel cache compiles each shape once)", op_names[key->op],
+                  shape_label(shape).text);
+    Measurement measurement;
+    Error problem;
+    if (bench_run(tuning->bench, job, &measurement, &problem)) {
+        const double profiler_ns =
+            run->timers.profiler_trusted ? measurement.ns[TIMER_PROFILER] : NAN;
+        return task == TASK_PROVE   ? 0
+               : isnan(profiler_ns) ? measurement.ns[TIMER_HOST]
+                                    : profiler_ns;
+    }
+    if (problem.status == EXIT_FAULT && !tuning->bench->stopped) {
+        if (tuning->wrong.count == 0) {
+            tuning->first_problem = problem;
+        }
+        shape_list_add(&tuning->wrong, *shape);
+    }
+    return NAN;
+}
+
+static void tune_operation(Bench *bench, Op op) {
+    DeviceRun *run = bench->run;
+    LIST(Point *) points = {0};
+    FOR_EACH (Point, point, run->points) {
+        if (needs_shape(point, op)) {
+            *LIST_ADD(&points) = point;
+        }
+    }
+    if (points.count == 0) {
+        return;
+    }
+    Tuning tuning = {.bench = bench, .reserve_size = points.items[points.count - 1]->key.size};
+    const Tuner tuner = {try_shape, &tuning, run->info.shares_host_memory ? 0.02 : 0.001};
+    ShapeList candidates = tuning_candidates(op, &run->info);
+    tune(&tuner, &candidates, points.items, points.count);
+    if (tuning.wrong.count) {
+        text_list_add(&run->faults,
+                      "the tuner dropped %zu shape%s of %s, such as %s: %s. Report this to the "
+                      "driver's maker",
+                      tuning.wrong.count, plural(tuning.wrong.count), op_names[op],
+                      shape_label(tuning.wrong.items).text, tuning.first_problem.text);
+    }
+    free(tuning.wrong.items);
+    free(candidates.items);
+    free(points.items);
+}
+
+void tuning_run(Bench *bench) {
+    // Those with the most buffers first, so that the others find theirs made.
+    for (Op op = SWEEP_OP_COUNT; op-- > 0;) {
+        tune_operation(bench, op);
+    }
+}

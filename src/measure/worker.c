@@ -1,0 +1,98 @@
+// The worker: the only process that touches a driver. It answers one request at a time.
+#include "device/data.h"
+#include "device/discovery.h"
+#include "device/programs.h"
+#include "measure/protocol.h"
+#include "system/child.h"
+#include "system/clock.h"
+
+#include <math.h>
+
+typedef struct {
+    DeviceList devices;
+    TextList notes;
+    Session session;
+} Worker;
+
+static bool discover(Worker *worker, size_t index, Reply *reply) {
+    if (index == 0) {
+        discover_devices(&worker->devices, &worker->notes);
+    }
+    reply->device_count = worker->devices.count;
+    reply->note_count = worker->notes.count;
+    if (index < worker->devices.count) {
+        reply->device = worker->devices.items[index];
+        heartbeat_note("the vendor's management library");
+        hardware_describe("", &reply->device);
+    }
+    if (index < worker->notes.count) {
+        fail(&reply->problem, EXIT_FINE, "%s", worker->notes.items[index]);
+    }
+    return true;
+}
+
+static bool build(Session *session, const Request *request, Reply *reply) {
+    const KernelBatch *batch = &request->kernels;
+    const double start = clock_ns();
+    const bool built = (request->kind == REQUEST_OPEN ? programs_build_base : programs_build)(
+        session, batch->specs, batch->count, &reply->problem);
+    reply->build_ns = clock_ns() - start;
+    return built;
+}
+
+static bool still_responds(Session *session) {
+    Trial spin = spin_trial(session);
+    Sample sample;
+    Error ignored;
+    return spin.aim(&spin, &ignored) && spin.launch(&spin, LAUNCH_PLAIN, &sample, &ignored);
+}
+
+static bool run_job(Session *session, const Job *job, Reply *reply) {
+    Trial trial;
+    if (!trial_prepare(&trial, session, &job->key, &job->shape, job->reserve_size,
+                       &reply->problem) ||
+        !sample_trial(&trial, job, &reply->measurement, &reply->problem)) {
+        reply->device_lost = !still_responds(session);
+        return false;
+    }
+    heartbeat_note("the vendor's management library");
+    reply->load =
+        job->observe_load ? hardware_under_load("", &session->info) : (LoadState){.link_gtps = NAN};
+    return true;
+}
+
+static bool answer(Worker *worker, const Request *request, Reply *reply) {
+    Session *session = &worker->session;
+    switch (request->kind) {
+    case REQUEST_DISCOVER:
+        return discover(worker, request->index, reply);
+    case REQUEST_OPEN:
+        return session_open(session, &request->device, &reply->problem) &&
+               build(session, request, reply) && data_init(session, &reply->problem);
+    case REQUEST_CALIBRATE: {
+        Trial spin = spin_trial(session);
+        return calibrate_timers(&spin, session_claimed_tick_ns(session), &reply->calibration,
+                                &reply->problem);
+    }
+    case REQUEST_BUILD:
+        return build(session, request, reply);
+    case REQUEST_JOB:
+        return run_job(session, &request->job, reply);
+    }
+    return false;
+}
+
+void worker_serve(int socket, void *heartbeat) {
+    heartbeat_attach(heartbeat);
+    static Worker worker;
+    Request request;
+    while (socket_receive(socket, &request, sizeof request)) {
+        Reply reply = {0};
+        reply.done = answer(&worker, &request, &reply);
+        // What the driver printed would be lost when the worker is killed.
+        fflush(stdout);
+        if (!socket_send(socket, &reply, sizeof reply)) {
+            return;
+        }
+    }
+}

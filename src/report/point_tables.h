@@ -1,0 +1,15 @@
+// A device's points as tables.
+#pragma once
+
+#include "report/document.h"
+#include "result/result.h"
+
+// Curves against size, then the series that have one size, then what has no figure.
+void points_describe(const DeviceRun *run, Document *document);
+
+// A CSV row for each point of each device.
+void points_tabulate(const Result *result, Table *rows);
+
+// The columns of a key in CSV, and its cells.
+void key_columns(Table *rows);
+void key_cells(Table *rows, const PointKey *key);
