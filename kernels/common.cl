@@ -65,12 +65,18 @@
 #define OUTPUT(name) PASTE(declare_, POINTERS)(OUTPUT_POINTER, name)
 #define PLACE(name, k) PASTE(place_, POINTERS)(name, k)
 
-// A sweep kernel's parameters after its buffers, and its loop.
-#define SWEEP const uint span, const uint run, const uint stride, PROOF
-#define FOR_EACH_STEP                                                                              \
-    const Walk walk = WALK(span, run, stride, ACCESSES);                                           \
-    if (walk.busy)                                                                                 \
-        for (size_t step = 0, at = walk.first; step < walk.steps; step++, at++)
+// A sweep kernel's parameters after its buffers, and its loops. STEP takes a macro like
+// EACH_ACCESS.
+#define SWEEP const uint span, const uint second, const uint third, PROOF
+#define FIRST_ACCESS(F, x) F(x, 0)
+#define WALK_WITH(STEP)                                                                            \
+    const Walk walk = WALK(span, second, third, ACCESSES);                                         \
+    for (size_t step = 0, at = walk.first; walk.busy && step < walk.steps; step++, at++) {         \
+        STEP(EACH_ACCESS)                                                                          \
+    }                                                                                              \
+    for (size_t at = walk.rest; at < walk.rest_end; at++) {                                        \
+        STEP(FIRST_ACCESS)                                                                         \
+    }
 
 // A step loads all before it stores any, so that the loads are in flight together.
 #define LOAD(name, k) const VECTOR name##_value##k = PLACE(name, k);

@@ -1,8 +1,6 @@
 #define COPY_ONE(target, k) STORE(LOADED(source, k), PLACE(target, k));
+#define COPY_STEP(EACH) EACH(LOAD, source) EACH(COPY_ONE, target)
 
 __kernel void KERNEL(INPUT(source) OUTPUT(target) SWEEP) {
-    FOR_EACH_STEP {
-        EACH_ACCESS(LOAD, source)
-        EACH_ACCESS(COPY_ONE, target)
-    }
+    WALK_WITH(COPY_STEP)
 }

@@ -5,17 +5,24 @@
 
 #define MOST_HELPERS_IN_GROUP 256
 
+#ifdef store_streaming
+#define store_fastest store_streaming
+#else
+#define store_fastest store_plain
+#endif
+
 // Each helper covers elements `first` to `end`, `stride` apart.
 #define HELPER                                                                                     \
     __global uint2 *tally, const uint tally_start, const uint first, const uint end,               \
         const uint stride
 
-// A group takes one contiguous share.
-#define FOR_EACH_ELEMENT(i)                                                                        \
-    const uint share = (end - first - 1) / (uint)get_num_groups(0) + 1;                            \
+// A group takes one contiguous share. Like `first`, it is a multiple of four.
+#define TAKE_SHARE(i)                                                                              \
+    const uint share = ((end - first - 1) / (uint)get_num_groups(0) | 3) + 1;                      \
     const size_t begin = first + get_group_id(0) * share;                                          \
     const size_t stop = begin + share < end ? begin + share : end;                                 \
-    for (size_t i = begin + get_local_id(0); i < stop; i += get_local_size(0))
+    size_t i = begin + get_local_id(0);
+#define FOR_EACH_ELEMENT(i) for (; i < stop; i += get_local_size(0))
 
 // A `tally_start` of 0 continues the tally of an earlier launch.
 #define ADD_TO_TALLY(count, sum)                                                                   \
@@ -30,10 +37,22 @@
         tally[get_group_id(0)] = total;                                                            \
     }
 
+// A CPU is much faster with whole cache lines, which a lone work-item takes where it can.
+#define FOR_EACH_LINE(i) for (; get_local_size(0) == 1 && stride == 1 && i + 4 <= stop; i += 4)
+#define quarter(v) ((v).lo.lo + (v).lo.hi + (v).hi.lo + (v).hi.hi)
+
 // Tallies the vectors written, and the sum of their words.
 __kernel void fill_data(__global uint4 *data, HELPER, const uint seed) {
     uint count = 0;
-    uint4 sum = 0;
+    uint16 sums = 0;
+    TAKE_SHARE(i)
+    FOR_EACH_LINE (i) {
+        const uint16 value = DATA(16, i / 4, seed);
+        store_fastest(value, ((__global uint16 *)data)[i / 4]);
+        sums += value;
+        count += 4;
+    }
+    uint4 sum = quarter(sums);
     FOR_EACH_ELEMENT (i) {
         const uint4 value = DATA(4, i * stride, seed);
         data[i * stride] = value;
@@ -48,14 +67,23 @@ __kernel void fill_data(__global uint4 *data, HELPER, const uint seed) {
 __kernel void audit_data(__global const uint4 *data, HELPER, const uint index_mask, const uint seed,
                          const uint weight, const uint second_seed, const uint second_weight) {
     uint count = 0;
-    uint4 sum = 0;
-    uint4 wrong = 0;
+    uint16 sums = 0;
+    uint16 wrongs = 0;
+    TAKE_SHARE(i)
+    if (index_mask != 0 && weight == 1 && second_weight == 0) {
+        FOR_EACH_LINE (i) {
+            const uint16 value = ((__global const uint16 *)data)[i / 4];
+            wrongs |= value ^ DATA(16, i / 4, seed);
+            sums += value;
+            count += 4;
+        }
+    }
+    uint4 sum = quarter(sums);
+    uint4 wrong = wrongs.lo.lo | wrongs.lo.hi | wrongs.hi.lo | wrongs.hi.hi;
     FOR_EACH_ELEMENT (i) {
         const uint index = (uint)(i * stride) & index_mask;
-        uint4 expected = DATA(4, index, seed);
-        if (weight != 1 || second_weight != 0) {
-            expected = weight * expected + second_weight * DATA(4, index, second_seed);
-        }
+        const uint4 expected =
+            weight * DATA(4, index, seed) + second_weight * DATA(4, index, second_seed);
         const uint4 value = data[i * stride];
         wrong |= value ^ expected;
         sum += value;
@@ -68,6 +96,7 @@ __kernel void audit_data(__global const uint4 *data, HELPER, const uint index_ma
 __kernel void link_chain(__global uint *chain, HELPER, const uint nodes, const uint bits) {
     uint count = 0;
     const uint4 no_sum = 0;
+    TAKE_SHARE(i)
     FOR_EACH_ELEMENT (i) {
         const uint next = i + 1 < nodes ? i + 1 : 0;
         chain[shuffled(i, nodes, bits) * stride] = shuffled(next, nodes, bits) * stride;

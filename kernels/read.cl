@@ -1,6 +1,8 @@
 #define READ_ONE(source, k) sum += TO_BITS(PLACE(source, k));
+#define READ_STEP(EACH) EACH(READ_ONE, source)
 
 __kernel void KERNEL(INPUT(source) SWEEP) {
     BITS sum = 0;
-    FOR_EACH_STEP{EACH_ACCESS(READ_ONE, source)} REPORT(sum)
+    WALK_WITH(READ_STEP)
+    REPORT(sum)
 }

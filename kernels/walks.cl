@@ -7,17 +7,19 @@ typedef struct {
     size_t first;
     size_t steps;
     size_t gap;
+    size_t rest; // vectors that no step covers
+    size_t rest_end;
 } Walk;
 
 // Accesses are one grid apart, and neighbouring work-items `stride` apart.
-Walk walk_grid(const uint span, const uint run, const uint stride, const uint accesses) {
+Walk walk_grid(const uint span, const uint unused, const uint stride, const uint accesses) {
     const size_t item = get_global_id(0);
     const Walk walk = {item < span, item * stride, 1, span};
     return walk;
 }
 
 // Accesses are one group apart, so a group covers one contiguous tile.
-Walk walk_tile(const uint span, const uint run, const uint stride, const uint accesses) {
+Walk walk_tile(const uint span, const uint unused, const uint also_unused, const uint accesses) {
     const uint lane = get_local_id(0);
     const uint before = (uint)get_group_id(0) * (uint)get_local_size(0);
     const uint lanes = min((uint)get_local_size(0), span - before);
@@ -25,15 +27,17 @@ Walk walk_tile(const uint span, const uint run, const uint stride, const uint ac
     return walk;
 }
 
-// A work-item takes `run` consecutive steps, as a CPU core likes.
-Walk walk_run(const uint span, const uint run, const uint stride, const uint accesses) {
+// A work-item takes `run` consecutive steps, as a CPU core likes. The span is a little short, which
+// keeps the accesses out of each other's cache sets, and the first work-item takes what is left.
+Walk walk_run(const uint span, const uint run, const uint vectors, const uint accesses) {
     const size_t first = get_global_id(0) * run;
-    const Walk walk = {first < span, first, min(run, span - (uint)first), span};
+    const size_t rest = first == 0 ? span * accesses : vectors;
+    const Walk walk = {first < span, first, min(run, span - (uint)first), span, rest, vectors};
     return walk;
 }
 
 // As the grid, with the work-items in a random order of `bits` bits.
-Walk walk_shuffle(const uint span, const uint bits, const uint stride, const uint accesses) {
+Walk walk_shuffle(const uint span, const uint bits, const uint unused, const uint accesses) {
     const int busy = get_global_id(0) < span;
     const Walk walk = {busy, busy ? shuffled(get_global_id(0), span, bits) : 0, 1, span};
     return walk;

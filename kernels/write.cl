@@ -1,8 +1,7 @@
 #define WRITE_ONE(target, k)                                                                       \
     STORE(TO_VECTOR(DATA(WIDTH, at + k * walk.gap, seed)), PLACE(target, k));
+#define WRITE_STEP(EACH) EACH(WRITE_ONE, target)
 
 __kernel void KERNEL(OUTPUT(target) SWEEP) {
-    FOR_EACH_STEP {
-        EACH_ACCESS(WRITE_ONE, target)
-    }
+    WALK_WITH(WRITE_STEP)
 }

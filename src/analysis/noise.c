@@ -10,7 +10,7 @@ enum { POOLED_POINTS = 24, PRIOR_DEGREES = 4 };
 
 // Launch cost shifts from process to process for all points at once, so pooling cannot see it.
 static const double launch_drift = 0.04;
-static const double own_memory_drift = 0.001;
+static const double own_memory_drift = 0.0005;
 static const double shared_memory_drift = 0.02;
 
 typedef struct {
@@ -86,8 +86,8 @@ static void pool(const Scatter *suite, size_t count, size_t own, Noise *noise) {
     noise->spread = sqrt((PRIOR_DEGREES * pooled + point->degrees * point->variance) /
                          (PRIOR_DEGREES + point->degrees));
     noise->typical = fmax(typical, point->typical * expected_deviation(point->degrees + 1));
-    // Medians make about a third of the use of the data that means would.
-    noise->degrees = MIN(MAX(degrees / 3, point->degrees), MOST_DEGREES);
+    // Medians make about half of the use of the data that means would.
+    noise->degrees = MIN(MAX(degrees / 2, point->degrees), MOST_DEGREES);
 }
 
 Noise *noise_estimate(const DeviceRun *run, Timer timer) {

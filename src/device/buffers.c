@@ -85,6 +85,16 @@ static bool within_host_memory(uint64_t bytes, Error *error) {
            fail(error, POINT_SKIPPED, "does not fit in the host memory that is free");
 }
 
+// A CPU's driver maps the buffer's own memory.
+static void prefer_large_pages(const Session *session, cl_mem buffer, uint64_t bytes) {
+    void *memory = CL_CALL(clEnqueueMapBuffer, session->queue, buffer, CL_TRUE, CL_MAP_READ, 0,
+                           (size_t)bytes, 0, NULL, NULL, NULL);
+    if (memory) {
+        host_memory_prefer_large_pages(memory, bytes);
+        CL_CALL(clEnqueueUnmapMemObject, session->queue, buffer, memory, 0, NULL, NULL);
+    }
+}
+
 // Filling makes a lazy driver allocate now, and keeps page faults out of the timings.
 static bool allocate_side(Session *session, Side *side, uint32_t count, uint64_t bytes,
                           Error *error) {
@@ -94,6 +104,9 @@ static bool allocate_side(Session *session, Side *side, uint32_t count, uint64_t
         if (!CL_CREATE(error, status, side->buffers[side->count], clCreateBuffer, session->context,
                        CL_MEM_READ_WRITE, (size_t)bytes, NULL)) {
             return false;
+        }
+        if (session->info.type == DEVICE_CPU) {
+            prefer_large_pages(session, side->buffers[side->count], bytes);
         }
     }
     const Region all = {side->buffers, count, (uint32_t)(bytes / FLOAT4_BYTES), 1};

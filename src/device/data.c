@@ -111,7 +111,7 @@ static bool run_pass(Session *session, Helper helper, const Region *region, Expe
     const uint64_t cost = (uint64_t)FLOAT4_BYTES * MIN(region->stride, 16);
     for (uint32_t buffer = 0; buffer < region->buffer_count; buffer++) {
         for (uint32_t first = 0, end = 0; first < region->elements; first = end) {
-            const uint64_t room = (session->helper_batch_bytes - pass.batch_bytes) / cost + 1;
+            const uint64_t room = ((session->helper_batch_bytes - pass.batch_bytes) / cost | 3) + 1;
             end = (uint32_t)MIN(first + room, region->elements);
             pass.batch_bytes += (end - first) * cost;
             if (!enqueue(session, &pass, buffer, first, end, error) ||

@@ -7,6 +7,7 @@
 enum {
     LOADS_PER_REPEAT = 256,
     CPU_LINE_BYTES = 64,
+    PAGE_LINES = 64,
     GPU_LINE_BYTES = 128,
 };
 
@@ -54,28 +55,43 @@ uint64_t point_bytes(const PointKey *key) {
     return sides * touched_float4s(key) * FLOAT4_BYTES;
 }
 
+// Spreads a work-item's accesses evenly over a page, and so over a CPU's cache sets. Accesses a
+// power of two apart cost a quarter of the read rate.
+static uint64_t staggered_span(uint64_t span, const Shape *shape) {
+    const uint64_t per_line = CPU_LINE_BYTES / sizeof(float) / shape->width;
+    const uint64_t per_page = PAGE_LINES * per_line;
+    if (shape->accesses == 1 || span < 4 * per_page) {
+        return span;
+    }
+    return (span / per_page - 2) * per_page + PAGE_LINES / shape->accesses * per_line;
+}
+
 // Each of these returns the largest index that its kernel must hold in 32 bits.
 
 static uint64_t plan_sweep(const PointKey *key, const Shape *shape, const DeviceInfo *device,
                            Geometry *geometry) {
-    const uint64_t span = touched_float4s(key) * 4 / shape->width / shape->accesses;
+    const uint64_t vectors = touched_float4s(key) * 4 / shape->width;
+    uint64_t span = vectors / shape->accesses;
     uint64_t items = span;
-    uint64_t run = shape->layout == LAYOUT_SHUFFLE ? bits_to_count((uint32_t)span) : 1;
+    uint64_t second = shape->layout == LAYOUT_SHUFFLE ? bits_to_count((uint32_t)span) : 0;
+    uint64_t third = key->stride;
     if (shape->layout == LAYOUT_RUN) {
         // Runs of whole cache lines, so that no two cores share one.
         const uint64_t runs = (uint64_t)compute_units_of(device) * MAX(shape->pieces, 1);
-        run = divide_up(divide_up(span, runs), 4) * 4;
-        items = divide_up(span, run);
+        span = staggered_span(span, shape);
+        second = divide_up(divide_up(span, runs), 4) * 4;
+        third = vectors;
+        items = divide_up(span, second);
     }
     const uint32_t pointers = kernel_spec(key, shape).many_pointers ? shape->accesses : 1;
     *geometry = (Geometry){.items = divide_up(items, shape->group) * shape->group,
-                           .arguments = {(uint32_t)span, (uint32_t)run, key->stride},
+                           .arguments = {(uint32_t)span, (uint32_t)second, (uint32_t)third},
                            .bytes = point_bytes(key),
                            .pointers = pointers,
                            .elements = (uint32_t)(touched_float4s(key) / pointers),
                            .stride = key->stride,
                            .times_read = 1};
-    return MAX(key->size / FLOAT4_BYTES, span * shape->accesses);
+    return MAX(key->size / FLOAT4_BYTES, vectors);
 }
 
 // A CPU's cores each take one long share of the laps. With one lap more than a multiple of the
@@ -140,7 +156,8 @@ static bool shape_suits(const PointKey *key, const Shape *shape) {
     const uint64_t step = (uint64_t)shape->width * shape->accesses;
     return key->suite != SUITE_SWEEP ||
            (shape->layout >= LAYOUT_GRID && shape->layout <= LAYOUT_SHUFFLE &&
-            touched_float4s(key) > 0 && touched_float4s(key) * 4 % step == 0);
+            touched_float4s(key) * 4 >= step &&
+            (shape->layout == LAYOUT_RUN || touched_float4s(key) * 4 % step == 0));
 }
 
 bool geometry_for(const PointKey *key, const Shape *shape, const DeviceInfo *device,

@@ -77,7 +77,7 @@ static bool aim(Trial *trial, Error *error) {
 
 static bool run(const Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
     return session_launch(trial->session, &trial->kernel, trial->geometry.items, trial->shape.group,
-                          mode != LAUNCH_PLAIN, sample, error);
+                          mode.profiled, sample, error);
 }
 
 static bool check_sums(const Trial *trial, uint32_t expected, Error *error) {
@@ -90,7 +90,7 @@ static bool check_sums(const Trial *trial, uint32_t expected, Error *error) {
 
 // A fresh seed changes every word, so nothing left by an earlier launch can pass.
 static bool launch_over_data(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
-    if (mode != LAUNCH_PROOF) {
+    if (!mode.proof) {
         return run(trial, mode, sample, error);
     }
     Session *session = trial->session;
@@ -125,9 +125,8 @@ static bool launch_along_chain(Trial *trial, LaunchMode mode, Sample *sample, Er
     const uint32_t seed = session_fresh_seed(trial->session);
     trial->chain_position += trial->bytes / sizeof(uint32_t);
     return kernel_set_arguments(&trial->kernel, 1, NULL, 0, &start, 1, error) &&
-           set_proof_arguments(trial, seed, mode == LAUNCH_PROOF, error) &&
-           run(trial, mode, sample, error) &&
-           (mode != LAUNCH_PROOF || check_sums(trial, chain_word(trial) + seed, error));
+           set_proof_arguments(trial, seed, mode.proof, error) && run(trial, mode, sample, error) &&
+           (!mode.proof || check_sums(trial, chain_word(trial) + seed, error));
 }
 
 static uint32_t power_of_two_below(uint32_t value) {

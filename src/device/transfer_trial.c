@@ -103,7 +103,7 @@ static bool launch_over_link(Trial *trial, LaunchMode mode, Sample *sample, Erro
                                 .queue = count ? session->second_queue : session->queue,
                                 .buffer = session->sides[direction].buffers[0],
                                 .memory = session->host_areas[direction].memory,
-                                .seed = mode == LAUNCH_PROOF ? session_fresh_seed(session) : 0};
+                                .seed = mode.proof ? session_fresh_seed(session) : 0};
             fine = before_leg(&legs[count++], error);
         }
     }
@@ -130,11 +130,11 @@ static bool launch_in_driver(Trial *trial, LaunchMode mode, Sample *sample, Erro
     expected.one_vector = trial->key.op == OP_WRITE;
     uint32_t pattern[KIB / sizeof(uint32_t)];
     host_data_fill(pattern, sizeof pattern, expected.seed);
-    if (mode == LAUNCH_PROOF && !expected.one_vector &&
+    if (mode.proof && !expected.one_vector &&
         !data_fill(session, &source, expected.seed, NULL, error)) {
         return false;
     }
-    cl_command_queue queue = session_queue(session, mode != LAUNCH_PLAIN);
+    cl_command_queue queue = session_queue(session, mode.profiled);
     cl_event event = NULL;
     const double start = clock_ns();
     const bool queued = expected.one_vector
@@ -146,7 +146,7 @@ static bool launch_in_driver(Trial *trial, LaunchMode mode, Sample *sample, Erro
         return false;
     }
     // After a fill, later points must again find data that does not compress.
-    return mode != LAUNCH_PROOF ||
+    return !mode.proof ||
            (data_check(session, &target, &expected, error) &&
             (!expected.one_vector || data_fill(session, &target, expected.seed, NULL, error)));
 }
@@ -155,13 +155,13 @@ static bool launch_memcpy(Trial *trial, LaunchMode mode, Sample *sample, Error *
     const HostArea *areas = trial->session->host_areas;
     const uint32_t seed = session_fresh_seed(trial->session);
     heartbeat_note("memcpy");
-    if (mode == LAUNCH_PROOF) {
+    if (mode.proof) {
         host_data_fill(areas[0].memory, trial->key.size, seed);
     }
     const double start = clock_ns();
     memcpy(areas[1].memory, areas[0].memory, (size_t)trial->key.size);
     *sample = (Sample){.host_ns = fmax(clock_ns() - start, 1)};
-    return mode != LAUNCH_PROOF || host_data_check(areas[1].memory, trial->key.size, seed, error);
+    return !mode.proof || host_data_check(areas[1].memory, trial->key.size, seed, error);
 }
 
 static bool aim(Trial *trial, Error *error) {

@@ -20,8 +20,7 @@ static bool aim_spin(Trial *trial, Error *error) {
 }
 
 static bool launch_spin(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
-    return session_launch(trial->session, &trial->kernel, 1, 1, mode != LAUNCH_PLAIN, sample,
-                          error);
+    return session_launch(trial->session, &trial->kernel, 1, 1, mode.profiled, sample, error);
 }
 
 Trial spin_trial(Session *session) {

@@ -3,11 +3,14 @@
 
 #include "device/session.h"
 
-typedef enum {
-    LAUNCH_PLAIN,    // on the queue without profiling
-    LAUNCH_PROFILED, // on the other, where there is one and the command has one event
-    LAUNCH_PROOF,    // the same, on fresh data, and fails unless the outcome is right
+typedef struct {
+    bool profiled; // on the profiling queue, where there is one and the command has one event
+    bool proof;    // on fresh data, and fails unless the outcome is right
 } LaunchMode;
+
+#define LAUNCH_PLAIN ((LaunchMode){0})
+#define LAUNCH_PROFILED ((LaunchMode){.profiled = true})
+#define LAUNCH_PROOF ((LaunchMode){.proof = true})
 
 typedef struct Trial Trial;
 

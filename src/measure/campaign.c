@@ -126,7 +126,7 @@ static void record(Point *point, const Measurement *measurement) {
 
 static void measure_round(Campaign *campaign, uint32_t round) {
     Bench *bench = &campaign->bench;
-    Schedule schedule = schedule_round(bench->run);
+    Schedule schedule = schedule_round(bench->run, round, campaign->settings->rounds);
     for (size_t i = 0; i < schedule.count && !bench->stopped; i++) {
         Point *point = schedule.items[i].point;
         Job job = schedule.items[i].job;
@@ -157,7 +157,7 @@ static void conclude(const Bench *bench) {
     FOR_EACH (Point, point, run->points) {
         Timing *profiler = &point->timings[TIMER_PROFILER];
         if (!run->timers.profiler_trusted ||
-            profiler->round_count < point->timings[TIMER_HOST].round_count) {
+            2 * profiler->round_count < point->timings[TIMER_HOST].round_count) {
             timing_clear(profiler);
         }
         if (point->status == STATUS_SKIPPED && !point->reason[0]) {

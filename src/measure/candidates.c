@@ -23,15 +23,15 @@ static const Family families[] = {
     {ON_GPU | ALWAYS,  LAYOUT_GRID,  8,  1, false, {256}},
     {ON_GPU | ALWAYS,  LAYOUT_TILE,  2,  4, false, {256}},
 
-    {ON_CPU | READING, LAYOUT_RUN,  16,  4, false, {1, 16}},
-    {ON_CPU | WRITING, LAYOUT_RUN,  16,  1, true,  {1, 16}},
+    {ON_CPU | READING, LAYOUT_RUN,  16,  3, false, {16, 1}},
+    {ON_CPU | READING, LAYOUT_RUN,  16,  6, false, {16, 1}},
+    {ON_CPU | READING, LAYOUT_RUN,   8,  4, false, {16}},
+    {ON_CPU | WRITING, LAYOUT_RUN,  16,  1, true,  {16, 1}},
+    {ON_CPU | WRITING, LAYOUT_RUN,  16,  2, true,  {16}},
+    {ON_CPU | WRITING, LAYOUT_RUN,  16,  4, true,  {16}},
+    {ON_CPU | WRITING, LAYOUT_RUN,   8,  1, true,  {16}},
     {ON_CPU | ALWAYS,  LAYOUT_RUN,  16,  1, false, {1, 16}},
-    {ON_CPU | WRITING, LAYOUT_RUN,   8,  1, true,  {1}},
-    {ON_CPU | WRITING, LAYOUT_RUN,  16,  2, true,  {1}},
-    {ON_CPU | WRITING, LAYOUT_RUN,  16,  4, true,  {1}},
-    {ON_CPU | ALWAYS,  LAYOUT_RUN,  16,  2, false, {1}},
-    {ON_CPU | READING, LAYOUT_RUN,   8,  4, false, {1}},
-    {ON_CPU | READING, LAYOUT_RUN,  16,  8, false, {1}},
+    {ON_CPU | WRITING, LAYOUT_RUN,  16,  3, false, {1}},
     {ON_CPU | ALWAYS,  LAYOUT_GRID,  4,  1, false, {256}},
 
     // The default strided kernel, so that tuned has no reason to lose to it.

@@ -5,10 +5,11 @@
 #include "result/point.h"
 
 typedef enum {
-    TASK_FIT,     // only see whether the point fits in memory and in time
-    TASK_SCREEN,  // one timer and no proof: good enough to rank shapes, never reported
-    TASK_PROVE,   // only the proof
-    TASK_MEASURE, // both timers, then the proof
+    TASK_FIT,          // only see whether the point fits in memory and in time
+    TASK_SCREEN,       // one timer and no proof: good enough to rank shapes, never reported
+    TASK_PROVE,        // only the proof
+    TASK_MEASURE,      // both timers, then the proof
+    TASK_MEASURE_ONCE, // one launch by `timer`, and the proof
 } Task;
 
 typedef struct {
@@ -18,7 +19,9 @@ typedef struct {
     uint64_t reserve_size; // the largest size that will follow with these buffers
     double warm_ns;
     double budget_ns; // of launches, for each timer
-    double launch_ns; // the device's launch cost
+    Timer timer;
+    double earlier_ns; // of one launch, in the first round
+    double launch_ns;  // the device's launch cost
     double real_tick_ns;
     double tick_ns; // the longer of the real and the claimed one
     bool observe_load;

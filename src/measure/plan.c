@@ -14,7 +14,7 @@ static const struct {
     uint32_t steps;
 } default_ranges[SUITE_COUNT] = {
     [SUITE_SWEEP] = {64 * KIB, GIB, 1},     [SUITE_CACHE] = {4 * KIB, GIB, 2},
-    [SUITE_LATENCY] = {4 * KIB, GIB, 2},    [SUITE_TRANSFER] = {64 * KIB, 256 * MIB, 1},
+    [SUITE_LATENCY] = {4 * KIB, GIB, 2},    [SUITE_TRANSFER] = {64 * KIB, 128 * MIB, 1},
     [SUITE_LOCAL] = {4 * KIB, 16 * KIB, 1},
 };
 
@@ -161,9 +161,12 @@ static void add_transfers(Planner *planner) {
             add_series(planner, variant_key(SUITE_TRANSFER, op, variant), AT_EVERY_SIZE);
         }
     }
+    add_series(planner, variant_key(SUITE_TRANSFER, OP_COPY, VARIANT_MEMCPY), AT_EVERY_SIZE);
+    // These stay on the device, and are there to be set beside the sweep.
+    free(planner->sizes.items);
+    planner->sizes = plan_sizes(planner->settings, SUITE_SWEEP);
     add_series(planner, variant_key(SUITE_TRANSFER, OP_COPY, VARIANT_DRIVER), AT_EVERY_SIZE);
     add_series(planner, variant_key(SUITE_TRANSFER, OP_WRITE, VARIANT_DRIVER), AT_EVERY_SIZE);
-    add_series(planner, variant_key(SUITE_TRANSFER, OP_COPY, VARIANT_MEMCPY), AT_EVERY_SIZE);
 }
 
 // A range that was meant for global memory is cut at the first size past local memory.

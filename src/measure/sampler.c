@@ -50,8 +50,7 @@ static void add(Samples *samples, double ns) {
 }
 
 static void keep_latest(Sampler *sampler, LaunchMode mode) {
-    add(mode == LAUNCH_PLAIN ? &sampler->host : &sampler->profiled_host,
-        sampler->latest_ns[TIMER_HOST]);
+    add(mode.profiled ? &sampler->profiled_host : &sampler->host, sampler->latest_ns[TIMER_HOST]);
     add(&sampler->profiler, sampler->latest_ns[TIMER_PROFILER]);
 }
 
@@ -93,10 +92,24 @@ static bool is_long(const Sampler *sampler) {
            sampler->fastest_ns >= fmax(long_launch_ns, fmax(job->budget_ns, job->warm_ns));
 }
 
-// A slow point gets one launch for each timer. The first of all counts if the second bears it out.
+// A long launch is a sample too. Where a proof is no different, it is that as well.
+static LaunchMode long_launch(const Sampler *sampler, bool profiled) {
+    return (LaunchMode){profiled && sampler->trial->has_profiler, sampler->trial->proof_is_sample};
+}
+
+static bool prove_unless(Sampler *sampler, LaunchMode done, Error *error) {
+    return done.proof || launch(sampler, LAUNCH_PROOF, error);
+}
+
+// A first launch may have compiled, so it counts only if another bears it out.
+static bool bears_out(double first_ns, double other_ns) {
+    return first_ns <= 1.15 * other_ns;
+}
+
+// A slow point gets one launch for each timer.
 static bool measure_long(Sampler *sampler, bool *done, Error *error) {
     const double first_ns = sampler->latest_ns[TIMER_HOST];
-    const LaunchMode second = sampler->trial->proof_is_sample ? LAUNCH_PROOF : LAUNCH_PROFILED;
+    const LaunchMode second = long_launch(sampler, true);
     if (!launch(sampler, second, error)) {
         return false;
     }
@@ -105,12 +118,24 @@ static bool measure_long(Sampler *sampler, bool *done, Error *error) {
         return true;
     }
     keep_latest(sampler, second);
-    if (first_ns <= 1.1 * sampler->latest_ns[TIMER_HOST]) {
+    if (bears_out(first_ns, sampler->latest_ns[TIMER_HOST])) {
         add(&sampler->host, first_ns);
-    } else if (!collect(sampler, LAUNCH_PLAIN, error)) {
+    } else if (!sampler->host.count && !collect(sampler, LAUNCH_PLAIN, error)) {
         return false;
     }
-    return second == LAUNCH_PROOF || launch(sampler, LAUNCH_PROOF, error);
+    return prove_unless(sampler, second, error);
+}
+
+// For a point that an earlier round found slow.
+static bool measure_by_one_timer(Sampler *sampler, Error *error) {
+    const LaunchMode mode = long_launch(sampler, sampler->job->timer == TIMER_PROFILER);
+    if (!launch(sampler, mode, error) ||
+        (!bears_out(sampler->latest_ns[TIMER_HOST], sampler->job->earlier_ns) &&
+         !launch(sampler, mode, error))) {
+        return false;
+    }
+    keep_latest(sampler, mode);
+    return prove_unless(sampler, mode, error);
 }
 
 static bool time_both_ways(Sampler *sampler, Error *error) {
@@ -130,22 +155,33 @@ static bool screen(Sampler *sampler, Error *error) {
            collect(sampler, LAUNCH_PROFILED, error);
 }
 
+static bool do_task(Sampler *sampler, Error *error) {
+    switch (sampler->job->task) {
+    case TASK_SCREEN:
+        return screen(sampler, error);
+    case TASK_PROVE:
+        return launch(sampler, LAUNCH_PROOF, error);
+    case TASK_MEASURE:
+        return measure(sampler, error);
+    case TASK_MEASURE_ONCE:
+        return measure_by_one_timer(sampler, error);
+    default:
+        return true;
+    }
+}
+
 static double median_of(Samples *samples) {
     return sort_for_median(samples->ns, samples->count);
 }
 
 bool sample_trial(Trial *trial, const Job *job, Measurement *measurement, Error *error) {
     Sampler sampler = {trial, job, &measurement->evidence, .fastest_ns = INFINITY};
-    const bool sampled = pace_trial(trial, job->launch_ns, error) &&
-                         (job->task == TASK_MEASURE  ? measure(&sampler, error)
-                          : job->task == TASK_SCREEN ? screen(&sampler, error)
-                          : job->task == TASK_PROVE  ? launch(&sampler, LAUNCH_PROOF, error)
-                                                     : true);
+    const bool sampled = pace_trial(trial, job->launch_ns, error) && do_task(&sampler, error);
     const double profiler_ns = median_of(&sampler.profiler);
     measurement->shape = trial->shape;
     measurement->bytes = trial->bytes;
     measurement->ns[TIMER_HOST] =
-        median_of(sampler.host.count ? &sampler.host : &sampler.profiled_host);
+        median_of(job->task == TASK_SCREEN ? &sampler.profiled_host : &sampler.host);
     measurement->ns[TIMER_PROFILER] =
         profiler_ns >= TICKS_FOR_A_FIGURE * job->real_tick_ns ? profiler_ns : NAN;
     return sampled;

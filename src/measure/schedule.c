@@ -11,8 +11,11 @@ typedef struct {
 } Budget;
 
 // Memory that the host shares is far noisier.
-static const Budget own_memory = {0.4 * MILLISECOND, 5 * MILLISECOND};
-static const Budget shared_memory = {1.5 * MILLISECOND, 100 * MILLISECOND};
+static const Budget own_memory = {0.4 * MILLISECOND, 10 * MILLISECOND};
+static const Budget shared_memory = {1 * MILLISECOND, 100 * MILLISECOND};
+
+static const double slow_launch_ns = 10 * MILLISECOND;
+static const double wiping_ns_per_byte = 10 * MILLISECOND / GIB;
 
 // Points in one class use the same buffers, which are slow to make.
 static uint32_t buffer_class(const Point *point) {
@@ -60,7 +63,29 @@ static uint64_t largest_sharing_buffers(const Schedule *series_ends, const Point
     return largest;
 }
 
-Schedule schedule_round(const DeviceRun *run) {
+// After the first round, the slowest points take the two timers in turns: on a CPU they are most of
+// the run's time.
+static void spare_slow_point(const DeviceRun *run, uint32_t round, Slot *slot) {
+    const Timing *host = &slot->point->timings[TIMER_HOST];
+    if (host->round_count > 0 && host->round_ns[0] >= slow_launch_ns &&
+        slot->job.key.suite == SUITE_SWEEP && slot->job.key.pattern != PATTERN_TUNED) {
+        slot->job.task = TASK_MEASURE_ONCE;
+        slot->job.timer = round % 2 && run->timers.profiler_trusted ? TIMER_PROFILER : TIMER_HOST;
+        slot->job.earlier_ns = host->round_ns[0];
+    }
+}
+
+// NVIDIA's driver wipes released buffers in the background, which slows what runs next.
+static void wait_after_new_buffers(Schedule *schedule) {
+    for (size_t i = 1; i < schedule->count; i++) {
+        Slot *slot = &schedule->items[i];
+        if (buffer_class(slot->point) != buffer_class(slot[-1].point)) {
+            slot->job.warm_ns += wiping_ns_per_byte * (double)slot[-1].job.reserve_size;
+        }
+    }
+}
+
+Schedule schedule_round(const DeviceRun *run, uint32_t round, uint32_t rounds) {
     const Budget *budget = run->info.shares_host_memory ? &shared_memory : &own_memory;
     Schedule series_ends = {0};
     FOR_EACH (Point, point, run->points) {
@@ -87,9 +112,15 @@ Schedule schedule_round(const DeviceRun *run) {
                     .observe_load = headline || (last && point->key.variant == VARIANT_PINNED)},
             .busy_first_ns = (headline ? 100 : 20) * MILLISECOND,
         };
+        if (rounds >= 3) {
+            spare_slow_point(run, round, &schedule.items[schedule.count - 1]);
+        }
     }
     if (schedule.count) {
         qsort(schedule.items, schedule.count, sizeof *schedule.items, in_running_order);
+    }
+    if (!run->info.shares_host_memory) {
+        wait_after_new_buffers(&schedule);
     }
     free(series_ends.items);
     return schedule;

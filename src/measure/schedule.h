@@ -13,4 +13,4 @@ typedef struct {
 typedef LIST(Slot) Schedule;
 
 // Every point that has neither failed nor been skipped.
-Schedule schedule_round(const DeviceRun *run);
+Schedule schedule_round(const DeviceRun *run, uint32_t round, uint32_t rounds);

@@ -1,6 +1,5 @@
 #include "measure/tuner.h"
 
-#include "analysis/statistics.h"
 #include "base/units.h"
 
 #include <math.h>
@@ -8,8 +7,8 @@
 
 enum { FINALISTS = 4, FINAL_PASSES = 3 };
 
-// All candidates run at these sizes; the other sizes choose among the winners.
-static const uint64_t search_sizes[] = {256 * KIB, 16 * MIB, GIB};
+// All candidates run at these sizes and at a large one; other sizes choose among the winners.
+static const uint64_t small_search_sizes[] = {256 * KIB, 8 * MIB};
 // A slow device searches at a smaller size.
 static const double longest_search_launch_ns = 100 * MILLISECOND;
 
@@ -19,7 +18,7 @@ typedef struct {
     bool dropped;
     bool finalist;
     bool winner; // at one of the search sizes
-    double final_ns[FINAL_PASSES];
+
 } Entry;
 
 typedef struct {
@@ -46,16 +45,19 @@ static Entry *fastest(const Search *search, bool finalist) {
     return best;
 }
 
-// Finalists take turns, so that drift falls on all alike. NULL if none can run.
-static Entry *play_off(Search *search, size_t passes) {
+// In turns, so that drift falls on all alike.
+static void time_in_turns(Search *search, bool finalist, size_t passes) {
     for (size_t pass = 0; pass < passes; pass++) {
         FOR_EACH (Entry, entry, search->entries) {
-            entry->final_ns[pass] = entry->finalist ? time_entry(search, entry) : INFINITY;
+            const double ns = entry->finalist == finalist ? time_entry(search, entry) : INFINITY;
+            entry->ns = pass ? fmin(entry->ns, ns) : ns;
         }
     }
-    FOR_EACH (Entry, entry, search->entries) {
-        entry->ns = sort_for_median(entry->final_ns, passes);
-    }
+}
+
+// NULL if no finalist can run.
+static Entry *play_off(Search *search, size_t passes) {
+    time_in_turns(search, true, passes);
     const Entry *best = fastest(search, true);
     FOR_EACH (Entry, entry, search->entries) {
         if (best && entry->ns <= best->ns * (1 + search->tuner->tie)) {
@@ -85,8 +87,8 @@ static Entry *search_at(Search *search, uint64_t size) {
     search->key.size = size;
     FOR_EACH (Entry, entry, search->entries) {
         entry->finalist = false;
-        entry->ns = time_entry(search, entry);
     }
+    time_in_turns(search, false, search->tuner->screenings);
     admit_finalists(search);
     Entry *winner = play_off(search, FINAL_PASSES);
     if (winner) {
@@ -114,7 +116,7 @@ static const Entry *choose_among_winners(Search *search, uint64_t size) {
         winners += entry->finalist;
     }
     search->key.size = size;
-    const Entry *best = winners > 1 ? play_off(search, size < 64 * MIB ? FINAL_PASSES : 1) : first;
+    const Entry *best = winners > 1 ? play_off(search, search->tuner->screenings + 1) : first;
     return best ? best : search->entries.items;
 }
 
@@ -126,12 +128,12 @@ void tune(const Tuner *tuner, const ShapeList *candidates, Point **points, size_
     if (search.entries.count == 0) {
         return;
     }
-    const size_t last = COUNT_OF(search_sizes) - 1;
+
     const uint64_t top =
-        affordable_size(&search, MIN(points[count - 1]->key.size, search_sizes[last]));
-    for (size_t i = 0; i < last; i++) {
-        if (points[0]->key.size <= 4 * search_sizes[i] && 2 * search_sizes[i] <= top) {
-            search_at(&search, search_sizes[i]);
+        affordable_size(&search, MIN(points[count - 1]->key.size, tuner->largest_search_size));
+    for (size_t i = 0; i < COUNT_OF(small_search_sizes); i++) {
+        if (points[0]->key.size <= 4 * small_search_sizes[i] && 2 * small_search_sizes[i] <= top) {
+            search_at(&search, small_search_sizes[i]);
         }
     }
     const Entry *large = search_at(&search, top);

@@ -9,6 +9,8 @@ typedef struct {
     // cannot run or gave wrong data.
     double (*try_shape)(void *context, Task task, const PointKey *key, const Shape *shape);
     void *context;
+    uint64_t largest_search_size;
+    uint32_t screenings; // of each candidate; the fastest counts, since noise only slows
     double tie; // times closer than this share count as equal, and the earlier candidate wins
 } Tuner;
 

@@ -51,7 +51,10 @@ static double try_shape(void *context, Task task, const PointKey *key, const Sha
                      .shape = *shape,
                      .reserve_size = tuning->reserve_size,
                      .warm_ns = bench_warm_up_left(tuning->bench, 20 * MILLISECOND),
-                     .budget_ns = (run->info.shares_host_memory ? 1 : 0.1) * MILLISECOND};
+                     .budget_ns = (run->info.shares_host_memory ? 0.5
+                                   : key->size >= 256 * MIB     ? 1
+                                                                : 0.1) *
+                                  MILLISECOND};
     progress_show("tuning %s: %s (a cold kernel cache compiles each shape once)", op_names[key->op],
                   shape_label(shape).text);
     Measurement measurement;
@@ -84,7 +87,11 @@ static void tune_operation(Bench *bench, Op op) {
         return;
     }
     Tuning tuning = {.bench = bench, .reserve_size = points.items[points.count - 1]->key.size};
-    const Tuner tuner = {try_shape, &tuning, run->info.shares_host_memory ? 0.02 : 0.001};
+    const bool noisy = run->info.shares_host_memory;
+    const uint64_t beyond_caches = MAX(2 * device_memory_from(&run->info), 256 * MIB);
+    const Tuner tuner = {try_shape, &tuning,
+                         .largest_search_size = noisy ? MIN(beyond_caches, GIB) : GIB,
+                         .screenings = noisy ? 2 : 1, .tie = noisy ? 0.02 : 0.0005};
     ShapeList candidates = tuning_candidates(op, &run->info);
     tune(&tuner, &candidates, points.items, points.count);
     if (tuning.wrong.count) {

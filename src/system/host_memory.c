@@ -5,7 +5,9 @@
 
 #include <limits.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 typedef struct {
     const char *marker; // before the group's path in /proc/self/cgroup
@@ -70,4 +72,13 @@ uint64_t host_memory_available(const char *root) {
         room = MIN(room, in_groups);
     }
     return room;
+}
+
+void host_memory_prefer_large_pages(void *memory, uint64_t bytes) {
+    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    const uint64_t before_first_page = -(uintptr_t)memory % page;
+    if (bytes >= 2 * MIB) {
+        madvise((char *)memory + before_first_page,
+                (size_t)((bytes - before_first_page) / page * page), MADV_HUGEPAGE);
+    }
 }

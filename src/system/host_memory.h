@@ -5,3 +5,7 @@
 // Bytes that this process can still take without swapping or being killed: the least that
 // available RAM, its control groups and its resource limits allow.
 uint64_t host_memory_available(const char *root);
+
+// Asks for large pages under memory that has not been touched yet. They fault three times faster,
+// and a CPU's figures then do not depend on whether the system gives them unasked.
+void host_memory_prefer_large_pages(void *memory, uint64_t bytes);
