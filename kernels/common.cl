@@ -1,6 +1,6 @@
 // What every measured kernel is made of. The host pastes a kernel's file once for each shape,
 // after defining:
-//   KERNEL            its name
+//   KERNEL            its name, after any attribute
 //   WIDTH             floats in a vector: 1, 2, 4, 8 or 16
 //   ACCESSES          accesses by a work-item in one step
 //   EACH_ACCESS(F, x) F(x, 0) F(x, 1) ..., once for each of them

@@ -74,15 +74,14 @@ static bool enqueue(Session *session, Pass *pass, uint32_t buffer, uint32_t firs
     const Kernel *kernel = &session->helpers[pass->helper];
     const cl_mem buffers[] = {region->buffers[buffer], session->tally};
     const uint32_t range[] = {pass->started ? 0 : pass->tally_start, first, end, region->stride};
-    const size_t group =
+    const uint32_t group =
         session->info.type == DEVICE_CPU ? 1 : MIN(kernel->largest_group, HELPER_GROUP);
-    const size_t items = group * group_count(session, region);
+    const uint32_t items = group * group_count(session, region);
     pass->started = true;
     return kernel_set_arguments(kernel, 0, buffers, 2, range, 4, error) &&
            kernel_set_arguments(kernel, 6, NULL, 0, own[pass->helper].values,
                                 own[pass->helper].count, error) &&
-           CL_TRY(error, clEnqueueNDRangeKernel, session->queue, kernel->handle, 1, NULL, &items,
-                  &group, 0, NULL, NULL);
+           kernel_enqueue(kernel, session->queue, items, group, NULL, error);
 }
 
 // Waits for a full batch, and sizes the next from its time.

@@ -166,6 +166,11 @@ static bool list_platforms(cl_platform_id *platforms, cl_uint *count, Error *err
     return status == CL_PLATFORM_NOT_FOUND_KHR || cl_succeeded(status, "clGetPlatformIDs", error);
 }
 
+void load_drivers(void) {
+    cl_uint count = 0;
+    CL_CALL(clGetPlatformIDs, 0, NULL, &count);
+}
+
 static bool list_devices(cl_platform_id platform, cl_device_id *devices, cl_uint *count,
                          Error *error) {
     const cl_int status =

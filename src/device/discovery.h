@@ -5,6 +5,9 @@
 
 #include <CL/cl.h>
 
+// The slow part of the first OpenCL call, which touches no device.
+void load_drivers(void);
+
 // Platforms that fail are skipped, each with a line in `notes`; empty ones silently.
 void discover_devices(DeviceList *devices, TextList *notes);
 

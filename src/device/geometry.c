@@ -6,6 +6,7 @@
 
 enum {
     LOADS_PER_REPEAT = 256,
+
     CPU_LINE_BYTES = 64,
     PAGE_LINES = 64,
     GPU_LINE_BYTES = 128,
@@ -17,6 +18,7 @@ KernelSpec kernel_spec(const PointKey *key, const Shape *shape) {
                         .layout = shape->layout,
                         .width = shape->width,
                         .accesses = shape->accesses,
+                        .required_group = shape->group > USUAL_GROUP_LIMIT ? shape->group : 0,
                         .many_pointers = key->pattern == PATTERN_MULTI && shape->accesses > 1,
                         .streaming = shape->streaming};
 }
@@ -24,7 +26,8 @@ KernelSpec kernel_spec(const PointKey *key, const Shape *shape) {
 bool kernel_spec_equal(const KernelSpec *a, const KernelSpec *b) {
     return a->suite == b->suite && a->op == b->op && a->layout == b->layout &&
            a->width == b->width && a->accesses == b->accesses &&
-           a->many_pointers == b->many_pointers && a->streaming == b->streaming;
+           a->required_group == b->required_group && a->many_pointers == b->many_pointers &&
+           a->streaming == b->streaming;
 }
 
 uint32_t compute_units_of(const DeviceInfo *device) {

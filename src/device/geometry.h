@@ -5,6 +5,8 @@
 #include "result/point.h"
 
 enum { FLOAT4_BYTES = 16 };
+// A kernel for larger groups is compiled for exactly that size, so that its registers fit.
+enum { USUAL_GROUP_LIMIT = 256 };
 
 // What tells one compiled kernel from another.
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
     Layout layout;
     uint32_t width;
     uint32_t accesses;
+    uint32_t required_group; // 0 if any will do
     bool many_pointers;
     bool streaming;
 } KernelSpec;

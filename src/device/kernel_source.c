@@ -10,17 +10,22 @@ static const char *file_stem(const KernelSpec *spec) {
 }
 
 Label kernel_name(const KernelSpec *spec) {
-    return label("%s_%s_w%u_x%u%s%s", file_stem(spec), layout_names[spec->layout], spec->width,
+    return label("%s_%s_w%u_x%u%s%s%s", file_stem(spec), layout_names[spec->layout], spec->width,
                  spec->accesses, spec->many_pointers ? "_multi" : "",
-                 spec->streaming ? "_streaming" : "");
+                 spec->streaming ? "_streaming" : "",
+                 spec->required_group ? label("_g%u", spec->required_group).text : "");
 }
 
 static void write_kernel(const KernelSpec *spec, FILE *out) {
     const char *store = spec->streaming ? "store_streaming" : "store_plain";
     // A compiler without streaming stores leaves these kernels out, and builds the rest.
     fprintf(out, "#ifdef %s\n#define STORE %s\n", store, store);
-    fprintf(out, "#define KERNEL %s\n#define WIDTH %u\n#define ACCESSES %u\n",
-            kernel_name(spec).text, spec->width, spec->accesses);
+    fprintf(
+        out, "#define KERNEL %s %s\n#define WIDTH %u\n#define ACCESSES %u\n",
+        spec->required_group
+            ? label("__attribute__((reqd_work_group_size(%u, 1, 1)))", spec->required_group).text
+            : "",
+        kernel_name(spec).text, spec->width, spec->accesses);
     fprintf(out, "#define POINTERS %s\n#define WALK walk_%s\n#define EACH_ACCESS(F, x)",
             spec->many_pointers ? "many" : "one", layout_names[spec->layout]);
     for (uint32_t access = 0; access < spec->accesses; access++) {

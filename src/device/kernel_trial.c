@@ -75,9 +75,9 @@ static bool aim(Trial *trial, Error *error) {
     return reserve(trial, trial->reserve_size, error) && set_arguments(trial, error);
 }
 
-static bool run(const Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
-    return session_launch(trial->session, &trial->kernel, trial->geometry.items, trial->shape.group,
-                          mode.profiled, sample, error);
+static bool enqueue(const Trial *trial, cl_command_queue queue, cl_event *event, Error *error) {
+    return kernel_enqueue(&trial->kernel, queue, trial->geometry.items, trial->shape.group, event,
+                          error);
 }
 
 static bool check_sums(const Trial *trial, uint32_t expected, Error *error) {
@@ -91,7 +91,7 @@ static bool check_sums(const Trial *trial, uint32_t expected, Error *error) {
 // A fresh seed changes every word, so nothing left by an earlier launch can pass.
 static bool launch_over_data(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
     if (!mode.proof) {
-        return run(trial, mode, sample, error);
+        return trial_launch_once(trial, mode, sample, error);
     }
     Session *session = trial->session;
     const Operation *operation = &operations[trial->key.op];
@@ -103,7 +103,8 @@ static bool launch_over_data(Trial *trial, LaunchMode mode, Sample *sample, Erro
             return false;
         }
     }
-    if (!set_proof_arguments(trial, seed, true, error) || !run(trial, mode, sample, error) ||
+    if (!set_proof_arguments(trial, seed, true, error) ||
+        !trial_launch_once(trial, mode, sample, error) ||
         !set_proof_arguments(trial, session_fresh_seed(session), false, error)) {
         return false;
     }
@@ -125,7 +126,8 @@ static bool launch_along_chain(Trial *trial, LaunchMode mode, Sample *sample, Er
     const uint32_t seed = session_fresh_seed(trial->session);
     trial->chain_position += trial->bytes / sizeof(uint32_t);
     return kernel_set_arguments(&trial->kernel, 1, NULL, 0, &start, 1, error) &&
-           set_proof_arguments(trial, seed, mode.proof, error) && run(trial, mode, sample, error) &&
+           set_proof_arguments(trial, seed, mode.proof, error) &&
+           trial_launch_once(trial, mode, sample, error) &&
            (!mode.proof || check_sums(trial, chain_word(trial) + seed, error));
 }
 
@@ -139,6 +141,10 @@ bool kernel_trial_prepare(Trial *trial, Error *error) {
                        error)) {
         return false;
     }
+    if (spec.required_group > trial->kernel.largest_group) {
+        return fail(error, POINT_SKIPPED, "does not fit: the kernel allows groups of %u",
+                    trial->kernel.largest_group);
+    }
     if (trial->shape.group > trial->kernel.largest_group) {
         trial->shape.group = power_of_two_below(trial->kernel.largest_group);
     }
@@ -146,6 +152,8 @@ bool kernel_trial_prepare(Trial *trial, Error *error) {
     trial->needs_repeats = trial->key.suite != SUITE_SWEEP && trial->shape.repeats == 0;
     trial->shape.repeats += trial->needs_repeats;
     trial->aim = aim;
+    trial->enqueue = enqueue;
+    trial->can_queue = !chain;
     trial->launch = chain ? launch_along_chain : launch_over_data;
     trial->has_profiler = trial->session->profiling_queue != NULL;
     trial->proof_is_sample = chain || operations[trial->key.op].writes;

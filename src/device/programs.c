@@ -64,6 +64,12 @@ static bool add_kernels(Session *session, cl_program program, const KernelSpec *
             built->build_failed = true;
             all = fail(error, EXIT_FAULT, "%s: %s", kernel_name(&specs[i]).text, problem.text);
         }
+        // NVIDIA answers 256 for every kernel, even one that it compiled for a larger group.
+        if (session->info.vendor_id == VENDOR_NVIDIA &&
+            built->kernel.largest_group == USUAL_GROUP_LIMIT) {
+            built->kernel.largest_group =
+                MAX(USUAL_GROUP_LIMIT, MIN(specs[i].required_group, session->info.max_group));
+        }
     }
     return all;
 }

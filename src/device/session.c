@@ -100,14 +100,10 @@ bool session_wait(const Session *session, cl_command_queue queue, cl_event event
     return completed;
 }
 
-bool session_launch(const Session *session, const Kernel *kernel, uint64_t items, uint32_t group,
-                    bool profiled, Sample *sample, Error *error) {
-    cl_command_queue queue = session_queue(session, profiled);
+bool kernel_enqueue(const Kernel *kernel, cl_command_queue queue, uint64_t items, uint32_t group,
+                    cl_event *event, Error *error) {
     const size_t global_size = (size_t)items;
     const size_t local_size = group;
-    cl_event event = NULL;
-    const double start = clock_ns();
     return CL_TRY(error, clEnqueueNDRangeKernel, queue, kernel->handle, 1, NULL, &global_size,
-                  &local_size, 0, NULL, &event) &&
-           session_wait(session, queue, event, start, sample, error);
+                  &local_size, 0, NULL, event);
 }

@@ -73,5 +73,5 @@ cl_command_queue session_queue(const Session *session, bool profiled);
 // Returns only when the command has really completed. Releases the event.
 bool session_wait(const Session *session, cl_command_queue queue, cl_event event, double start_ns,
                   Sample *sample, Error *error);
-bool session_launch(const Session *session, const Kernel *kernel, uint64_t items, uint32_t group,
-                    bool profiled, Sample *sample, Error *error);
+bool kernel_enqueue(const Kernel *kernel, cl_command_queue queue, uint64_t items, uint32_t group,
+                    cl_event *event, Error *error);

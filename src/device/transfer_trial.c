@@ -3,6 +3,7 @@
 #include "device/buffers.h"
 #include "device/data.h"
 #include "device/trial.h"
+#include "sequence.h"
 #include "system/clock.h"
 
 #include <math.h>
@@ -121,28 +122,32 @@ static bool launch_over_link(Trial *trial, LaunchMode mode, Sample *sample, Erro
     return fine;
 }
 
+static bool enqueue_in_driver(const Trial *trial, cl_command_queue queue, cl_event *event,
+                              Error *error) {
+    const Side *sides = trial->session->sides;
+    const size_t size = (size_t)trial->key.size;
+    if (trial->key.op == OP_COPY) {
+        return CL_TRY(error, clEnqueueCopyBuffer, queue, sides[0].buffers[0], sides[1].buffers[0],
+                      0, 0, size, 0, NULL, event);
+    }
+    uint32_t pattern[4];
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        pattern[lane] = SCRAMBLE(lane * WORD_STEP + trial->fill_seed);
+    }
+    return CL_TRY(error, clEnqueueFillBuffer, queue, sides[1].buffers[0], pattern, sizeof pattern,
+                  0, size, 0, NULL, event);
+}
+
 static bool launch_in_driver(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
     Session *session = trial->session;
-    const size_t size = (size_t)trial->key.size;
-    const Region source = region_of_bytes(session->sides[0].buffers, size);
-    const Region target = region_of_bytes(session->sides[1].buffers, size);
-    Expectation expected = plain_data(session_fresh_seed(session));
+    const Region source = region_of_bytes(session->sides[0].buffers, trial->key.size);
+    const Region target = region_of_bytes(session->sides[1].buffers, trial->key.size);
+    trial->fill_seed = session_fresh_seed(session);
+    Expectation expected = plain_data(trial->fill_seed);
     expected.one_vector = trial->key.op == OP_WRITE;
-    uint32_t pattern[KIB / sizeof(uint32_t)];
-    host_data_fill(pattern, sizeof pattern, expected.seed);
-    if (mode.proof && !expected.one_vector &&
-        !data_fill(session, &source, expected.seed, NULL, error)) {
-        return false;
-    }
-    cl_command_queue queue = session_queue(session, mode.profiled);
-    cl_event event = NULL;
-    const double start = clock_ns();
-    const bool queued = expected.one_vector
-                            ? CL_TRY(error, clEnqueueFillBuffer, queue, *target.buffers, pattern,
-                                     FLOAT4_BYTES, 0, size, 0, NULL, &event)
-                            : CL_TRY(error, clEnqueueCopyBuffer, queue, *source.buffers,
-                                     *target.buffers, 0, 0, size, 0, NULL, &event);
-    if (!queued || !session_wait(session, queue, event, start, sample, error)) {
+    if ((mode.proof && !expected.one_vector &&
+         !data_fill(session, &source, expected.seed, NULL, error)) ||
+        !trial_launch_once(trial, mode, sample, error)) {
         return false;
     }
     // After a fill, later points must again find data that does not compress.
@@ -225,6 +230,8 @@ bool transfer_trial_prepare(Trial *trial, Error *error) {
     // An event leaves out the staging copies that a program has to wait for.
     trial->has_profiler = variant == VARIANT_DRIVER && session->profiling_queue;
     trial->proof_is_sample = true;
+    trial->can_queue = variant == VARIANT_DRIVER;
+    trial->enqueue = trial->can_queue ? enqueue_in_driver : NULL;
     if (trial->key.op == OP_WRITE && !has_fill(&session->info)) {
         return fail(error, POINT_SKIPPED, "the driver's fill needs OpenCL 1.2");
     }

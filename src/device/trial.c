@@ -1,5 +1,7 @@
 #include "device/trial.h"
 
+#include "system/clock.h"
+
 bool trial_prepare(Trial *trial, Session *session, const PointKey *key, const Shape *shape,
                    uint64_t reserve_size, Error *error) {
     *trial = (Trial){.session = session,
@@ -19,14 +21,41 @@ static bool aim_spin(Trial *trial, Error *error) {
                                 1, error);
 }
 
-static bool launch_spin(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
-    return session_launch(trial->session, &trial->kernel, 1, 1, mode.profiled, sample, error);
+static bool enqueue_spin(const Trial *trial, cl_command_queue queue, cl_event *event,
+                         Error *error) {
+    return kernel_enqueue(&trial->kernel, queue, 1, 1, event, error);
 }
 
 Trial spin_trial(Session *session) {
     return (Trial){.session = session,
                    .has_profiler = session->profiling_queue != NULL,
                    .aim = aim_spin,
-                   .launch = launch_spin,
+                   .launch = trial_launch_once,
+                   .enqueue = enqueue_spin,
                    .kernel = session->helpers[HELPER_SPIN]};
+}
+
+bool trial_launch_once(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
+    cl_command_queue queue = session_queue(trial->session, mode.profiled);
+    cl_event event = NULL;
+    const double start = clock_ns();
+    return trial->enqueue(trial, queue, &event, error) &&
+           session_wait(trial->session, queue, event, start, sample, error);
+}
+
+bool trial_launch_queued(Trial *trial, size_t count, uint32_t lead_turns, Sample *samples,
+                         Error *error) {
+    cl_command_queue queue = session_queue(trial->session, true);
+    cl_event events[MOST_QUEUED] = {0};
+    Trial lead = spin_trial(trial->session);
+    lead.shape.repeats = lead_turns;
+    const double start = clock_ns();
+    bool fine = lead.aim(&lead, error) && lead.enqueue(&lead, queue, NULL, error);
+    for (size_t i = 0; fine && i < count; i++) {
+        fine = trial->enqueue(trial, queue, &events[i], error);
+    }
+    for (size_t i = 0; fine && i < count; i++) {
+        fine = session_wait(trial->session, queue, events[i], start, &samples[i], error);
+    }
+    return fine;
 }

@@ -10,7 +10,7 @@ typedef struct {
 
 #define LAUNCH_PLAIN ((LaunchMode){0})
 #define LAUNCH_PROFILED ((LaunchMode){.profiled = true})
-#define LAUNCH_PROOF ((LaunchMode){.proof = true})
+#define LAUNCH_PROOF ((LaunchMode){.profiled = true, .proof = true})
 
 typedef struct Trial Trial;
 
@@ -22,6 +22,7 @@ struct Trial {
     uint64_t bytes;
     bool has_profiler;
     bool needs_repeats;   // the shape came without them, and has 1 for now
+    bool can_queue;       // launches need nothing from the host between them
     bool proof_is_sample; // the proof does the same work, from the same state, as any launch
     double settle_bytes;  // to be moved before the caches are in their steady state
 
@@ -29,10 +30,14 @@ struct Trial {
     bool (*aim)(Trial *trial, Error *error);
     bool (*launch)(Trial *trial, LaunchMode mode, Sample *sample, Error *error);
 
+    // Only where a launch is one command.
+    bool (*enqueue)(const Trial *trial, cl_command_queue queue, cl_event *event, Error *error);
+
     Kernel kernel;
     Geometry geometry;
     cl_uint proof_argument; // index of the kernel's `seed`
     uint64_t chain_position;
+    uint32_t fill_seed;
 };
 
 // Buffers are made for `reserve_size` if that fits, so that later points can keep them.
@@ -40,6 +45,15 @@ bool trial_prepare(Trial *trial, Session *session, const PointKey *key, const Sh
                    uint64_t reserve_size, Error *error);
 bool kernel_trial_prepare(Trial *trial, Error *error);
 bool transfer_trial_prepare(Trial *trial, Error *error);
+
+bool trial_launch_once(Trial *trial, LaunchMode mode, Sample *sample, Error *error);
+
+enum { MOST_QUEUED = 16 };
+
+// Profiles `count` launches that wait in the queue behind a spin of `lead_turns`. An idle device
+// stamps START before the host has handed it the kernel, which adds microseconds to the event.
+bool trial_launch_queued(Trial *trial, size_t count, uint32_t lead_turns, Sample *samples,
+                         Error *error);
 
 // A kernel that touches no memory and lasts as long as `shape.repeats` says.
 Trial spin_trial(Session *session);

@@ -90,6 +90,7 @@ static void note_calibration(Bench *bench, const Calibration *calibration) {
     timers->launch_ns = median_so_far(bench->launch_ns, bench->calibrations);
     timers->profiled_launch_ns = median_so_far(bench->profiled_launch_ns, bench->calibrations);
     timers->claimed_tick_ns = calibration->claimed_tick_ns;
+    bench->spin_turns_per_ns = calibration->spin_turns_per_ns;
     note_evidence(bench, &calibration->evidence);
 }
 
@@ -145,6 +146,7 @@ double bench_warm_up_left(const Bench *bench, double ns) {
 bool bench_run(Bench *bench, Job job, Measurement *measurement, Error *problem) {
     const TimerAccount *timers = &bench->run->timers;
     job.launch_ns = timers->launch_ns;
+    job.spin_turns_per_ns = timers->profiler_trusted ? bench->spin_turns_per_ns : 0;
     job.real_tick_ns = fmax(timers->real_tick_ns, 1);
     job.tick_ns = fmax(job.real_tick_ns, timers->claimed_tick_ns);
     bench->loaded_since_ns = fmin(bench->loaded_since_ns, clock_ns());

@@ -9,6 +9,7 @@ typedef struct {
     DeviceRun *run;
     bool stopped; // the driver crashed, hung or lost the device, or the user interrupted
     ProfilerEvidence evidence;
+    double spin_turns_per_ns;
     size_t calibrations;
     double launch_ns[MAX_ROUNDS];
     double profiled_launch_ns[MAX_ROUNDS];

@@ -13,15 +13,17 @@ typedef struct {
 
 // clang-format off
 static const Family families[] = {
-    {ON_GPU | READING, LAYOUT_TILE,  4,  4, false, {256, 128, 512, 1024}},
-    {ON_GPU | WRITING, LAYOUT_GRID,  4,  1, false, {256, 128, 512, 1024}},
-    {ON_GPU | ALWAYS,  LAYOUT_TILE,  4,  2, false, {256, 128, 512, 1024}},
-    {ON_GPU | READING, LAYOUT_TILE,  4,  8, false, {256, 128, 512}},
+    {ON_GPU | READING, LAYOUT_GRID,  4,  2, false, {256, 512, 1024}},
+    {ON_GPU | READING, LAYOUT_GRID,  2,  2, false, {128, 256, 1024}},
+    {ON_GPU | READING, LAYOUT_GRID,  4,  4, false, {256, 1024}},
+    {ON_GPU | READING, LAYOUT_TILE,  4,  4, false, {128, 256, 1024}},
+    {ON_GPU | READING, LAYOUT_TILE,  4,  8, false, {128, 256}},
+    {ON_GPU | ALWAYS,  LAYOUT_GRID,  4,  1, false, {256, 128, 512, 1024}},
+    {ON_GPU | ALWAYS,  LAYOUT_TILE,  4,  2, false, {256, 128, 1024}},
     {ON_GPU | WRITING, LAYOUT_TILE,  4,  4, false, {256, 64}},
-    {ON_GPU | ALWAYS,  LAYOUT_GRID,  4,  4, false, {256}},
     {ON_GPU | WRITING, LAYOUT_GRID,  4,  1, true,  {256, 1024}},
     {ON_GPU | ALWAYS,  LAYOUT_GRID,  8,  1, false, {256}},
-    {ON_GPU | ALWAYS,  LAYOUT_TILE,  2,  4, false, {256}},
+    {ON_GPU | WRITING, LAYOUT_TILE,  2,  2, false, {256, 1024}},
 
     {ON_CPU | READING, LAYOUT_RUN,  16,  3, false, {16, 1}},
     {ON_CPU | READING, LAYOUT_RUN,  16,  6, false, {16, 1}},

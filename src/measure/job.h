@@ -23,7 +23,8 @@ typedef struct {
     double earlier_ns; // of one launch, in the first round
     double launch_ns;  // the device's launch cost
     double real_tick_ns;
-    double tick_ns; // the longer of the real and the claimed one
+    double tick_ns;           // the longer of the real and the claimed one
+    double spin_turns_per_ns; // 0 if launches are not to be queued
     bool observe_load;
 } Job;
 

@@ -37,6 +37,10 @@ double profiler_real_tick_ns(const ProfilerEvidence *evidence) {
     return count ? (double)tick : NAN;
 }
 
+bool profiler_exceeds(double profiler_ns, double host_ns, double tick_ns) {
+    return profiler_ns > most_share * host_ns + tick_ns;
+}
+
 double profiler_note(ProfilerEvidence *evidence, const ProfiledLaunch *launch, double launch_ns,
                      double tick_ns) {
     evidence->launches++;
@@ -46,7 +50,7 @@ double profiler_note(ProfilerEvidence *evidence, const ProfiledLaunch *launch, d
     }
     const double ns = (double)(launch->end - launch->start);
     keep_interval(evidence, launch->end - launch->start);
-    if (ns > most_share * launch->host_ns + tick_ns) {
+    if (profiler_exceeds(ns, launch->host_ns, tick_ns)) {
         evidence->worst_excess = fmax(evidence->worst_excess, ns / launch->host_ns);
     }
     if (launch->host_ns >= LONG_LAUNCH_COSTS * launch_ns) {

@@ -31,6 +31,7 @@ typedef struct {
 // Returns the launch's time by the profiler, or NAN.
 double profiler_note(ProfilerEvidence *evidence, const ProfiledLaunch *launch, double launch_ns,
                      double tick_ns);
+bool profiler_exceeds(double profiler_ns, double host_ns, double tick_ns);
 void profiler_merge(ProfilerEvidence *into, const ProfilerEvidence *from);
 // NAN if no launch took any time by it.
 double profiler_real_tick_ns(const ProfilerEvidence *evidence);

@@ -8,6 +8,7 @@
 enum { MOST_KERNELS_IN_REQUEST = 128 };
 
 typedef enum {
+    REQUEST_LOAD_DRIVERS,
     REQUEST_DISCOVER, // entry `index` of the devices and of the notes
     REQUEST_OPEN,     // and build the helpers with the given kernels
     REQUEST_CALIBRATE,

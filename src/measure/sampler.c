@@ -6,7 +6,12 @@
 
 #include <math.h>
 
-enum { MOST_SAMPLES = 256, MOST_WARM_LAUNCHES = 100000, TICKS_FOR_A_FIGURE = 10 };
+enum {
+    MOST_SAMPLES = 256,
+    MOST_TURNS = 1 << 28,
+    MOST_WARM_LAUNCHES = 100000,
+    TICKS_FOR_A_FIGURE = 10
+};
 
 // A launch this long is its own warm-up, and the state of the caches does not show in it.
 static const double long_launch_ns = 5 * MILLISECOND;
@@ -55,17 +60,56 @@ static void keep_latest(Sampler *sampler, LaunchMode mode) {
 }
 
 // The budget is counted in the fastest launch seen, so that a hiccup cannot use it up.
+static size_t samples_wanted(const Sampler *sampler) {
+    return (size_t)fmin(fmax(ceil(sampler->job->budget_ns / sampler->fastest_ns), 1), MOST_SAMPLES);
+}
+
 static bool collect(Sampler *sampler, LaunchMode mode, Error *error) {
-    for (size_t count = 0;
-         count == 0 ||
-         (count < MOST_SAMPLES && (double)count * sampler->fastest_ns < sampler->job->budget_ns);
-         count++) {
+    for (size_t count = 0; count < samples_wanted(sampler); count++) {
         if (!launch(sampler, mode, error)) {
             return false;
         }
         keep_latest(sampler, mode);
     }
     return true;
+}
+
+// Some drivers stamp a command's START while the one before it still runs.
+static bool follow_each_other(const Sample *samples, size_t count, double tick_ns) {
+    for (size_t i = 0; i < count; i++) {
+        if (!samples[i].has_stamps || !samples[i].start || samples[i].end < samples[i].start ||
+            (i > 0 && samples[i].start < samples[i - 1].end)) {
+            return false;
+        }
+    }
+    return !profiler_exceeds((double)(samples[count - 1].end - samples[0].start),
+                             samples[count - 1].host_ns, tick_ns);
+}
+
+// Queued launches where that works, and else single ones, which the host clock then judges.
+static bool collect_profiled(Sampler *sampler, Error *error) {
+    const Job *job = sampler->job;
+    const size_t wanted = samples_wanted(sampler);
+    bool queued = sampler->trial->can_queue && job->spin_turns_per_ns > 0 &&
+                  sampler->fastest_ns < long_launch_ns;
+    while (queued && sampler->profiler.count < wanted) {
+        const size_t count = MIN(wanted - sampler->profiler.count, MOST_QUEUED);
+        // Long enough for the host to stay ahead of the device.
+        const double lead_ns = 3 * job->launch_ns +
+                               (double)count * fmax(2.5 * job->launch_ns - sampler->fastest_ns, 0);
+        Sample samples[MOST_QUEUED];
+        if (!trial_launch_queued(sampler->trial, count,
+                                 (uint32_t)fmin(lead_ns * job->spin_turns_per_ns, MOST_TURNS),
+                                 samples, error)) {
+            return false;
+        }
+        queued = follow_each_other(samples, count, job->tick_ns);
+        for (size_t i = 0; queued && i < count; i++) {
+            add(&sampler->profiler, (double)(samples[i].end - samples[i].start));
+        }
+    }
+    sampler->profiler.count = queued ? sampler->profiler.count : 0;
+    return queued || collect(sampler, LAUNCH_PROFILED, error);
 }
 
 // Goes on from a first launch, which may have compiled and so does not count.
@@ -140,7 +184,7 @@ static bool measure_by_one_timer(Sampler *sampler, Error *error) {
 
 static bool time_both_ways(Sampler *sampler, Error *error) {
     return warm_up(sampler, LAUNCH_PLAIN, error) && collect(sampler, LAUNCH_PLAIN, error) &&
-           (!sampler->trial->has_profiler || collect(sampler, LAUNCH_PROFILED, error));
+           (!sampler->trial->has_profiler || collect_profiled(sampler, error));
 }
 
 static bool measure(Sampler *sampler, Error *error) {
@@ -152,7 +196,7 @@ static bool measure(Sampler *sampler, Error *error) {
 
 static bool screen(Sampler *sampler, Error *error) {
     return launch(sampler, LAUNCH_PROFILED, error) && warm_up(sampler, LAUNCH_PROFILED, error) &&
-           collect(sampler, LAUNCH_PROFILED, error);
+           collect_profiled(sampler, error);
 }
 
 static bool do_task(Sampler *sampler, Error *error) {
@@ -182,14 +226,17 @@ bool sample_trial(Trial *trial, const Job *job, Measurement *measurement, Error 
     measurement->bytes = trial->bytes;
     measurement->ns[TIMER_HOST] =
         median_of(job->task == TASK_SCREEN ? &sampler.profiled_host : &sampler.host);
+    if (job->task == TASK_SCREEN && !sampler.profiled_host.count) {
+        measurement->ns[TIMER_HOST] = sampler.fastest_ns;
+    }
     measurement->ns[TIMER_PROFILER] =
         profiler_ns >= TICKS_FOR_A_FIGURE * job->real_tick_ns ? profiler_ns : NAN;
     return sampled;
 }
 
 // On a busy host the wait outlasts the kernel, so each try is longer, and one pass is enough.
-static bool try_long_launches(Sampler *sampler, Error *error) {
-    enum { TRIES = 12, MOST_TURNS = 1 << 28 };
+static bool try_long_launches(Sampler *sampler, double *turns_per_ns, Error *error) {
+    enum { TRIES = 12 };
     Trial *spin = sampler->trial;
     const double long_ns = LONG_LAUNCH_COSTS * sampler->job->launch_ns;
     spin->shape.repeats = 256;
@@ -198,6 +245,7 @@ static bool try_long_launches(Sampler *sampler, Error *error) {
             return false;
         }
         const double ns = sampler->latest_ns[TIMER_HOST];
+        *turns_per_ns = fmax(*turns_per_ns, spin->shape.repeats / ns);
         const double growth = ns < long_ns ? fmin(1.3 * long_ns / ns, 8) : 1.6;
         tries += ns >= long_ns || spin->shape.repeats == MOST_TURNS;
         if (ns * growth < 60 * MILLISECOND || (ns < long_ns && ns * growth < 0.5 * SECOND)) {
@@ -210,7 +258,7 @@ static bool try_long_launches(Sampler *sampler, Error *error) {
 }
 
 bool calibrate_timers(Trial *spin, double claimed_tick_ns, Calibration *calibration, Error *error) {
-    // The tick is not known yet, so nothing here counts as too long.
+    // Until the launch cost and the tick are known, no launch is judged by them.
     Job job = {.warm_ns = 0.5 * MILLISECOND,
                .budget_ns = MILLISECOND,
                .launch_ns = INFINITY,
@@ -223,5 +271,7 @@ bool calibrate_timers(Trial *spin, double claimed_tick_ns, Calibration *calibrat
     }
     calibration->launch_ns = job.launch_ns = median_of(&sampler.host);
     calibration->profiled_launch_ns = median_of(&sampler.profiled_host);
-    return !spin->has_profiler || try_long_launches(&sampler, error);
+    job.tick_ns = fmax(fmax(claimed_tick_ns, profiler_real_tick_ns(&calibration->evidence)), 1);
+    return !spin->has_profiler ||
+           try_long_launches(&sampler, &calibration->spin_turns_per_ns, error);
 }

@@ -11,6 +11,7 @@ typedef struct {
     double launch_ns;
     double profiled_launch_ns;
     double claimed_tick_ns;
+    double spin_turns_per_ns;
     ProfilerEvidence evidence;
 } Calibration;
 

@@ -16,7 +16,10 @@ Supervisor supervisor_make(double timeout_seconds) {
 }
 
 void supervisor_dismiss(Supervisor *supervisor) {
-    child_stop(&supervisor->worker);
+    child_stop(&supervisor->dismissed);
+    child_kill(&supervisor->worker);
+    supervisor->dismissed = supervisor->worker;
+    supervisor->worker = (Child){0};
 }
 
 static const char *latest_call(const Supervisor *supervisor) {
@@ -41,11 +44,8 @@ static bool await_reply(const Supervisor *supervisor, Error *error) {
     return fail(error, EXIT_INTERRUPTED, "interrupted");
 }
 
-bool supervisor_ask(Supervisor *supervisor, const Request *request, Reply *reply, Error *error) {
+static bool exchange(Supervisor *supervisor, const Request *request, Reply *reply, Error *error) {
     Child *worker = &supervisor->worker;
-    if (!worker->pid && !child_start(worker, worker_serve, supervisor->heartbeat, error)) {
-        return false;
-    }
     // A worker that is gone shows below, as the end of its socket.
     socket_send(worker->socket, request, sizeof *request);
     if (!await_reply(supervisor, error)) {
@@ -60,6 +60,18 @@ bool supervisor_ask(Supervisor *supervisor, const Request *request, Reply *reply
                 "the driver crashed in %s (%s)", latest_call(supervisor),
                 WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
                                     : label("exit status %d", WEXITSTATUS(status)).text);
+}
+
+// A new worker loads the drivers while the last one dies, but opens no device until that is gone.
+bool supervisor_ask(Supervisor *supervisor, const Request *request, Reply *reply, Error *error) {
+    if (!supervisor->worker.pid) {
+        if (!child_start(&supervisor->worker, worker_serve, supervisor->heartbeat, error) ||
+            !exchange(supervisor, &(Request){.kind = REQUEST_LOAD_DRIVERS}, reply, error)) {
+            return false;
+        }
+        child_stop(&supervisor->dismissed);
+    }
+    return exchange(supervisor, request, reply, error);
 }
 
 bool supervisor_discover(Supervisor *supervisor, DeviceList *devices, TextList *notes,
@@ -87,4 +99,5 @@ bool supervisor_discover(Supervisor *supervisor, DeviceList *devices, TextList *
 
 void supervisor_close(Supervisor *supervisor) {
     supervisor_dismiss(supervisor);
+    child_stop(&supervisor->dismissed);
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     Child worker;
+    Child dismissed; // killed, and perhaps still releasing its device
     Heartbeat *heartbeat;
     double timeout_seconds;
 } Supervisor;

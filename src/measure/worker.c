@@ -64,6 +64,9 @@ static bool run_job(Session *session, const Job *job, Reply *reply) {
 static bool answer(Worker *worker, const Request *request, Reply *reply) {
     Session *session = &worker->session;
     switch (request->kind) {
+    case REQUEST_LOAD_DRIVERS:
+        load_drivers();
+        return true;
     case REQUEST_DISCOVER:
         return discover(worker, request->index, reply);
     case REQUEST_OPEN:
