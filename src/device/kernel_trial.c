@@ -23,6 +23,10 @@ static uint64_t whole_kib(uint64_t bytes) {
 static bool reserve(Trial *trial, uint64_t size, Error *error) {
     const Operation *operation = &operations[trial->key.op];
     const Geometry *geometry = &trial->geometry;
+    // A round buffer on a CPU starts one page short of a high power of two, and AMD's first-level
+    // cache cannot hold pages from both sides of that at once.
+    size +=
+        trial->key.suite != SUITE_SWEEP && trial->session->info.type == DEVICE_CPU ? 128 * KIB : 0;
     Needs needs = {0};
     for (uint32_t side = 0; side < operation->inputs + operation->writes; side++) {
         needs.sides[side].count = geometry->pointers;

@@ -1,5 +1,7 @@
 #include "measure/profiler.h"
 
+#include "analysis/statistics.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -20,21 +22,35 @@ static void keep_interval(ProfilerEvidence *evidence, uint64_t ns) {
     }
 }
 
-// The longest step that divides most intervals: a clock that is scaled to nanoseconds is now and
-// then off by one.
-double profiler_real_tick_ns(const ProfilerEvidence *evidence) {
-    const size_t count = evidence->interval_count;
-    uint64_t tick = 1;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t step =
-            common_divisor(evidence->intervals[i], evidence->intervals[(i + 1) % count]);
-        size_t divided = 0;
-        for (size_t other = 0; other < count && step > tick; other++) {
-            divided += evidence->intervals[other] % step == 0;
-        }
-        tick = 3 * divided > 2 * count ? step : tick;
+// A clock that steps by 10.02 ns has no whole divisor, but its intervals still lie a step apart,
+// give or take one nanosecond.
+static double smallest_common_gap(const ProfilerEvidence *evidence) {
+    enum { SHORTEST_STEP = 5, GAPS_TO_BELIEVE = 4 };
+    double values[INTERVALS_KEPT];
+    double gaps[INTERVALS_KEPT];
+    size_t count = 0;
+    for (size_t i = 0; i < evidence->interval_count; i++) {
+        values[i] = (double)evidence->intervals[i];
     }
-    return count ? (double)tick : NAN;
+    sort_for_median(values, evidence->interval_count);
+    for (size_t i = 1; i < evidence->interval_count; i++) {
+        gaps[count] = values[i] - values[i - 1];
+        count += gaps[count] > 1;
+    }
+    sort_for_median(gaps, count);
+    size_t alike = 0;
+    while (alike < count && gaps[alike] <= gaps[0] + 2) {
+        alike++;
+    }
+    return alike >= GAPS_TO_BELIEVE && gaps[0] >= SHORTEST_STEP ? gaps[alike / 2] : 1;
+}
+
+double profiler_real_tick_ns(const ProfilerEvidence *evidence) {
+    uint64_t divisor = 0;
+    for (size_t i = 0; i < evidence->interval_count; i++) {
+        divisor = common_divisor(divisor, evidence->intervals[i]);
+    }
+    return divisor == 0 ? NAN : divisor > 1 ? (double)divisor : smallest_common_gap(evidence);
 }
 
 bool profiler_exceeds(double profiler_ns, double host_ns, double tick_ns) {

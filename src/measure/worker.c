@@ -5,6 +5,7 @@
 #include "measure/protocol.h"
 #include "system/child.h"
 #include "system/clock.h"
+#include "system/host.h"
 
 #include <math.h>
 
@@ -87,6 +88,7 @@ static bool answer(Worker *worker, const Request *request, Reply *reply) {
 
 void worker_serve(int socket, void *heartbeat) {
     heartbeat_attach(heartbeat);
+    host_prepare_drivers();
     static Worker worker;
     Request request;
     while (socket_receive(socket, &request, sizeof request)) {

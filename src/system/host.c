@@ -2,10 +2,12 @@
 
 #include "system/sysfs.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
+#include <unistd.h>
 
 // A fixed list, since the rest of the environment may hold secrets.
 static const char *const driver_settings[] = {
@@ -51,6 +53,16 @@ void host_describe(Host *host) {
             TEXT_SET(variable->name, "%s", driver_settings[i]);
             TEXT_SET(variable->value, "%s", value);
         }
+    }
+}
+
+// Linux often wakes two of PoCL's threads on one core, which halves a figure. PoCL pins thread i to
+// CPU i whatever this process is allowed, so it is asked to only where all CPUs are.
+void host_prepare_drivers(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+        CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_ONLN)) {
+        setenv("POCL_AFFINITY", "1", 0);
     }
 }
 
