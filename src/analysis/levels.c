@@ -85,6 +85,26 @@ static StretchList flat_stretches(const Curve *curve, double level_step) {
     return stretches;
 }
 
+static double stretch_cost(const Curve *of, const Curve *curve, const Stretch *stretch) {
+    return median_cost(of, curve->items[stretch->first].size, curve->items[stretch->last].size);
+}
+
+// Latency also steps where address translation runs out, but bandwidth only where a cache does.
+static void merge_equal_bandwidths(StretchList *stretches, const Curve *curve,
+                                   const Curve *bandwidth) {
+    size_t kept = 0;
+    FOR_EACH (const Stretch, stretch, *stretches) {
+        Stretch *before = kept ? &stretches->items[kept - 1] : NULL;
+        if (before && stretch_cost(bandwidth, curve, stretch) <
+                          1.2 * stretch_cost(bandwidth, curve, before)) {
+            before->last = stretch->last;
+        } else {
+            stretches->items[kept++] = *stretch;
+        }
+    }
+    stretches->count = kept;
+}
+
 // The largest size that still costs nearer to this level than to the next.
 static double edge_of(const Curve *curve, const Stretch *level, double next_cost) {
     size_t last = level->last;
@@ -100,6 +120,7 @@ void levels_find(DeviceRun *run) {
     Curve curve = curve_of(run, latency.count ? SUITE_LATENCY : SUITE_CACHE);
     flatten_bumps(&curve);
     StretchList stretches = flat_stretches(&curve, latency.count ? latency_step : bandwidth_step);
+    merge_equal_bandwidths(&stretches, &curve, &bandwidth);
     run->levels.count = 0;
     for (size_t i = 0; i < stretches.count; i++) {
         const Stretch *stretch = &stretches.items[i];

@@ -30,7 +30,7 @@ static const Family families[] = {
     {ON_CPU | READING, LAYOUT_RUN,   8,  4, false, {16}},
     {ON_CPU | WRITING, LAYOUT_RUN,  16,  1, true,  {16, 1}},
     {ON_CPU | WRITING, LAYOUT_RUN,  16,  2, true,  {16}},
-    {ON_CPU | WRITING, LAYOUT_RUN,  16,  4, true,  {16}},
+    
     {ON_CPU | WRITING, LAYOUT_RUN,   8,  1, true,  {16}},
     {ON_CPU | ALWAYS,  LAYOUT_RUN,  16,  1, false, {1, 16}},
     {ON_CPU | WRITING, LAYOUT_RUN,  16,  3, false, {1}},

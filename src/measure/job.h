@@ -7,6 +7,7 @@
 typedef enum {
     TASK_FIT,          // only see whether the point fits in memory and in time
     TASK_SCREEN,       // one timer and no proof: good enough to rank shapes, never reported
+    TASK_SCREEN_AGAIN, // the same, for a shape that has run before
     TASK_PROVE,        // only the proof
     TASK_MEASURE,      // both timers, then the proof
     TASK_MEASURE_ONCE, // one launch by `timer`, and the proof

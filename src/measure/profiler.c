@@ -23,9 +23,9 @@ static void keep_interval(ProfilerEvidence *evidence, uint64_t ns) {
 }
 
 // A clock that steps by 10.02 ns has no whole divisor, but its intervals still lie a step apart,
-// give or take one nanosecond.
+// give or take a nanosecond or two.
 static double smallest_common_gap(const ProfilerEvidence *evidence) {
-    enum { SHORTEST_STEP = 5, GAPS_TO_BELIEVE = 4 };
+    enum { SHORTEST_STEP = 7, GAPS_TO_BELIEVE = 4 };
     double values[INTERVALS_KEPT];
     double gaps[INTERVALS_KEPT];
     size_t count = 0;
@@ -35,11 +35,11 @@ static double smallest_common_gap(const ProfilerEvidence *evidence) {
     sort_for_median(values, evidence->interval_count);
     for (size_t i = 1; i < evidence->interval_count; i++) {
         gaps[count] = values[i] - values[i - 1];
-        count += gaps[count] > 1;
+        count += gaps[count] > 3;
     }
     sort_for_median(gaps, count);
     size_t alike = 0;
-    while (alike < count && gaps[alike] <= gaps[0] + 2) {
+    while (alike < count && gaps[alike] <= gaps[0] + 3) {
         alike++;
     }
     return alike >= GAPS_TO_BELIEVE && gaps[0] >= SHORTEST_STEP ? gaps[alike / 2] : 1;

@@ -194,14 +194,22 @@ static bool measure(Sampler *sampler, Error *error) {
            (done || (time_both_ways(sampler, error) && launch(sampler, LAUNCH_PROOF, error)));
 }
 
+// The first launch may have compiled, so it counts only for a shape that has run before.
 static bool screen(Sampler *sampler, Error *error) {
-    return launch(sampler, LAUNCH_PROFILED, error) && warm_up(sampler, LAUNCH_PROFILED, error) &&
-           collect_profiled(sampler, error);
+    if (!launch(sampler, LAUNCH_PROFILED, error)) {
+        return false;
+    }
+    if (sampler->job->task == TASK_SCREEN_AGAIN && is_long(sampler)) {
+        keep_latest(sampler, LAUNCH_PROFILED);
+        return true;
+    }
+    return warm_up(sampler, LAUNCH_PROFILED, error) && collect_profiled(sampler, error);
 }
 
 static bool do_task(Sampler *sampler, Error *error) {
     switch (sampler->job->task) {
     case TASK_SCREEN:
+    case TASK_SCREEN_AGAIN:
         return screen(sampler, error);
     case TASK_PROVE:
         return launch(sampler, LAUNCH_PROOF, error);

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FINALISTS = 4, FINAL_PASSES = 3 };
+enum { FINALISTS = 4, FINAL_PASSES = 4 };
 
 // All candidates run at these sizes and at a large one; other sizes choose among the winners.
 static const uint64_t small_search_sizes[] = {256 * KIB, 8 * MIB};
@@ -15,6 +15,7 @@ static const double longest_search_launch_ns = 100 * MILLISECOND;
 typedef struct {
     const Shape *shape;
     double ns;
+    bool has_run;
     bool dropped;
     bool finalist;
     bool winner; // at one of the search sizes
@@ -27,18 +28,24 @@ typedef struct {
     LIST(Entry) entries;
 } Search;
 
-static double time_entry(const Search *search, const Entry *entry) {
+static double time_entry(const Search *search, Entry *entry) {
     const Tuner *tuner = search->tuner;
+    const Task task = entry->has_run ? TASK_SCREEN_AGAIN : TASK_SCREEN;
     const double ns =
-        entry->dropped ? NAN
-                       : tuner->try_shape(tuner->context, TASK_SCREEN, &search->key, entry->shape);
+        entry->dropped ? NAN : tuner->try_shape(tuner->context, task, &search->key, entry->shape);
+    entry->has_run = true;
     return isnan(ns) ? INFINITY : ns;
 }
 
-static Entry *fastest(const Search *search, bool finalist) {
+typedef enum { ANY_STORES, PLAIN_STORES, STREAMING_STORES } Stores;
+
+static Entry *fastest(const Search *search, bool finalist, Stores stores) {
     Entry *best = NULL;
     FOR_EACH (Entry, entry, search->entries) {
-        if (entry->finalist == finalist && isfinite(entry->ns) && (!best || entry->ns < best->ns)) {
+        const bool stores_fit =
+            stores == ANY_STORES || entry->shape->streaming == (stores == STREAMING_STORES);
+        if (entry->finalist == finalist && stores_fit && isfinite(entry->ns) &&
+            (!best || entry->ns < best->ns)) {
             best = entry;
         }
     }
@@ -58,7 +65,7 @@ static void time_in_turns(Search *search, bool finalist, size_t passes) {
 // NULL if no finalist can run.
 static Entry *play_off(Search *search, size_t passes) {
     time_in_turns(search, true, passes);
-    const Entry *best = fastest(search, true);
+    const Entry *best = fastest(search, true, ANY_STORES);
     FOR_EACH (Entry, entry, search->entries) {
         if (best && entry->ns <= best->ns * (1 + search->tuner->tie)) {
             return entry;
@@ -67,29 +74,39 @@ static Entry *play_off(Search *search, size_t passes) {
     return NULL;
 }
 
-// The fastest are proved one by one, since a kernel that skips its work comes first.
-static void admit_finalists(Search *search) {
+// Candidates are proved from the fastest on, since a kernel that skips its work comes first.
+static const Entry *admit_next(Search *search, Stores stores, double limit_ns) {
     const Tuner *tuner = search->tuner;
-    double limit_ns = INFINITY;
-    Entry *entry = NULL;
-    for (size_t admitted = 0;
-         admitted < FINALISTS && (entry = fastest(search, false)) && entry->ns <= limit_ns;) {
-        entry->finalist =
-            !isnan(tuner->try_shape(tuner->context, TASK_PROVE, &search->key, entry->shape));
-        entry->dropped = !entry->finalist;
-        entry->ns = entry->finalist ? entry->ns : INFINITY;
-        limit_ns = fmin(limit_ns, entry->ns * (1.02 + 5 * tuner->tie));
-        admitted += entry->finalist;
+    for (Entry *entry; (entry = fastest(search, false, stores)) && entry->ns <= limit_ns;) {
+        if (!isnan(tuner->try_shape(tuner->context, TASK_PROVE, &search->key, entry->shape))) {
+            entry->finalist = true;
+            return entry;
+        }
+        entry->dropped = true;
+        entry->ns = INFINITY;
+    }
+    return NULL;
+}
+
+// The best of each kind of store goes through: which is faster turns with the size.
+static void admit_finalists(Search *search) {
+    size_t admitted = admit_next(search, PLAIN_STORES, INFINITY) != NULL;
+    admitted += admit_next(search, STREAMING_STORES, INFINITY) != NULL;
+    const Entry *best = fastest(search, true, ANY_STORES);
+    while (best && admitted < FINALISTS &&
+           admit_next(search, ANY_STORES, best->ns * (1.01 + 5 * search->tuner->tie))) {
+        admitted++;
     }
 }
 
 static Entry *search_at(Search *search, uint64_t size) {
-    search->key.size = size;
+    search->key.size = MIN(size, search->tuner->largest_screening_size);
     FOR_EACH (Entry, entry, search->entries) {
         entry->finalist = false;
     }
     time_in_turns(search, false, search->tuner->screenings);
     admit_finalists(search);
+    search->key.size = size;
     Entry *winner = play_off(search, FINAL_PASSES);
     if (winner) {
         winner->winner = true;
@@ -129,8 +146,7 @@ void tune(const Tuner *tuner, const ShapeList *candidates, Point **points, size_
         return;
     }
 
-    const uint64_t top =
-        affordable_size(&search, MIN(points[count - 1]->key.size, tuner->largest_search_size));
+    const uint64_t top = affordable_size(&search, MIN(points[count - 1]->key.size, GIB));
     for (size_t i = 0; i < COUNT_OF(small_search_sizes); i++) {
         if (points[0]->key.size <= 4 * small_search_sizes[i] && 2 * small_search_sizes[i] <= top) {
             search_at(&search, small_search_sizes[i]);

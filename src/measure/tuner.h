@@ -5,11 +5,11 @@
 #include "measure/job.h"
 
 typedef struct {
-    // The time of one launch for TASK_SCREEN, and 0 for a TASK_PROVE that passed. NAN if the shape
+    // The time of one launch when screening, and 0 for a TASK_PROVE that passed. NAN if the shape
     // cannot run or gave wrong data.
     double (*try_shape)(void *context, Task task, const PointKey *key, const Shape *shape);
     void *context;
-    uint64_t largest_search_size;
+    uint64_t largest_screening_size; // only the finalists run at a larger one
     uint32_t screenings; // of each candidate; the fastest counts, since noise only slows
     double tie; // times closer than this share count as equal, and the earlier candidate wins
 } Tuner;

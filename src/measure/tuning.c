@@ -90,7 +90,7 @@ static void tune_operation(Bench *bench, Op op) {
     const bool noisy = run->info.shares_host_memory;
     const uint64_t beyond_caches = MAX(2 * device_memory_from(&run->info), 256 * MIB);
     const Tuner tuner = {try_shape, &tuning,
-                         .largest_search_size = noisy ? MIN(beyond_caches, GIB) : GIB,
+                         .largest_screening_size = noisy ? MIN(beyond_caches, GIB) : GIB,
                          .screenings = noisy ? 2 : 1, .tie = noisy ? 0.02 : 0.0005};
     ShapeList candidates = tuning_candidates(op, &run->info);
     tune(&tuner, &candidates, points.items, points.count);
