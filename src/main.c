@@ -27,5 +27,6 @@ int main(int argc, char **argv) {
     const ExitStatus status =
         options_parse(argc, argv, &options, &error) ? run(&options) : error_print(&error);
     options_free(&options);
-    return (int)status;
+    // To git bisect, 2 would mean a bad commit.
+    return (int)(options.bisect && status == EXIT_USAGE ? EXIT_BISECT_ABORT : status);
 }

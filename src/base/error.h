@@ -10,6 +10,8 @@ typedef enum {
     EXIT_CHECK_FAILED = 1,
     EXIT_USAGE = 2,
     EXIT_FAULT = 3,
+    EXIT_BISECT_SKIP = 125,
+    EXIT_BISECT_ABORT = 128,
     EXIT_INTERRUPTED = 130,
 } ExitStatus;
 

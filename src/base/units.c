@@ -147,3 +147,7 @@ Label format_figure(double value) {
     }
     return label("%.*f", fabs(value) < 9.995 ? 2 : fabs(value) < 999.95 ? 1 : 0, value);
 }
+
+Label format_percent(double percent) {
+    return isnan(percent) ? label("-") : label("%.1f%%", percent);
+}

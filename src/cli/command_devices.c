@@ -70,7 +70,7 @@ ExitStatus command_devices(const Options *options) {
     Error error;
     DeviceList chosen = {0};
     const bool found =
-        live_open(&live, options, &error) &&
+        live_open(&live, options->settings.timeout_seconds, &error) &&
         select_devices(&live.devices, options->device, options->platform, true, &chosen, &error);
     FOR_EACH (const DeviceInfo, device, chosen) {
         live_add_device(&live, options, device);

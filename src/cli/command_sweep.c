@@ -30,7 +30,7 @@ static bool choose_devices(Live *live, const Options *options, const Settings *s
 static ExitStatus sweep(Live *live, const Options *options, const Settings *settings) {
     live_measure(live, settings);
     live_finish(live);
-    const Report report = result_report(&live->run, options->chart_names);
+    const Report report = result_report(&live->run, options->charts);
     ExitStatus status = deliver_run(options, &report, &live->run);
     status =
         worse_status(status, report_trouble(&live->run.result, options->format == FORMAT_TABLE));
@@ -44,8 +44,8 @@ ExitStatus command_sweep(const Options *options) {
         return error_print(&error);
     }
     Live live;
-    const bool ready =
-        live_open(&live, options, &error) && choose_devices(&live, options, &settings, &error);
+    const bool ready = live_open(&live, options->settings.timeout_seconds, &error) &&
+                       choose_devices(&live, options, &settings, &error);
     const ExitStatus status = ready ? sweep(&live, options, &settings) : error_print(&error);
     live_close(&live);
     return status;

@@ -12,8 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool live_open(Live *live, const Options *options, Error *error) {
-    *live = (Live){.supervisor = supervisor_make(options->settings.timeout_seconds),
+bool live_open(Live *live, double timeout_seconds, Error *error) {
+    *live = (Live){.supervisor = supervisor_make(timeout_seconds),
                    .run = {.path = "", .result.complete = true},
                    .started_ns = clock_ns()};
     Result *result = &live->run.result;

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "cli/options.h"
 #include "cli/values.h"
+#include "report/chart.h"
 
 #include <string.h>
 #include <strings.h>
@@ -72,7 +73,11 @@ static bool add_output(const char *text, Options *options, Error *error) {
 }
 
 static bool set_charts(const char *text, Options *options, Error *error) {
-    return keep_text(text, &options->chart_names, error);
+    uint32_t count = 0;
+    while (chart_names[count]) {
+        count++;
+    }
+    return parse_words(text, chart_names, count, &options->charts, error);
 }
 
 static bool set_peak(const char *text, Options *options, Error *error) {
@@ -105,7 +110,7 @@ static bool set_require(const char *text, Options *options, Error *error) {
 }
 
 static bool set_threshold(const char *text, Options *options, Error *error) {
-    return parse_percent(text, &options->threshold_percent, error);
+    return parse_percent(text, &options->tolerance.threshold_percent, error);
 }
 
 static bool set_expect(const char *text, Options *options, Error *error) {
@@ -178,7 +183,8 @@ const OptionRow option_rows[] = {
      .help = "longest wait for a driver that makes no progress (default 60)"},
     {"threshold", 0, "PERCENT", COMPARING | FLEET, set_threshold,
      .help = "smallest drop that counts (default 3, or 15 where memory is the host's)"},
-    {"allow-known-failures", 0, NULL, COMPARING, .flag = offsetof(Options, allow_known_failures),
+    {"allow-known-failures", 0, NULL, COMPARING,
+     .flag = offsetof(Options, tolerance.allow_known_failures),
      .help = "list points that failed in the baseline too, without failing on them"},
     {"bisect", 0, NULL, CHECK, .flag = offsetof(Options, bisect),
      .help = "exit as git bisect run expects: 125 when nothing could be measured"},
@@ -190,7 +196,8 @@ const OptionRow option_rows[] = {
     {"output", 'o', "FILE", WRITING, add_output,
      .help = "also write FILE: .json .csv .md .xml .svg .png .pdf .gp .html; repeatable; "
              "{host} {device} {driver} {date} are filled in"},
-    {"chart", 0, "LIST", DRAWING, set_charts, .help = "which charts to draw"},
+    {"chart", 0, "LIST", DRAWING, set_charts, .words = chart_names,
+     .help = "size, change, pointers, stride, cache, latency, local, transfer (default: all)"},
     {"help", 'h', NULL, ANY, .flag = offsetof(Options, help), .help = "show this help"},
     {"version", 'V', NULL, ANY, .flag = offsetof(Options, version), .help = "show the version"},
 };

@@ -119,7 +119,8 @@ static bool check_together(const Options *options, Error *error) {
 }
 
 bool options_parse(int argc, char **argv, Options *options, Error *error) {
-    *options = (Options){.peak.gbps = NAN, .requirement.best = NAN, .threshold_percent = NAN};
+    *options =
+        (Options){.peak.gbps = NAN, .requirement.best = NAN, .tolerance.threshold_percent = NAN};
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         options->requirement.by_op[op] = NAN;
     }
@@ -127,7 +128,9 @@ bool options_parse(int argc, char **argv, Options *options, Error *error) {
     bool valid =
         split_arguments(argc, argv, &given, options, error) && take_command(options, error);
     FOR_EACH (const Given, one, given) {
-        valid = valid && apply(one, options, error);
+        // Options are applied even after an error, since --bisect changes its exit status.
+        Error later;
+        valid = apply(one, options, valid ? error : &later) && valid;
     }
     free(given.items);
     return valid && (options->help || options->version || check_together(options, error));

@@ -1,6 +1,7 @@
 // The command line. Parsing, help, the man page and completions all come from two tables.
 #pragma once
 
+#include "analysis/compare.h"
 #include "analysis/verdict.h"
 #include "report/report.h"
 #include "result/settings.h"
@@ -27,15 +28,14 @@ typedef struct {
     const char *platform;
     Peak peak;
     Requirement requirement;
-    double threshold_percent;
-    bool allow_known_failures;
+    Tolerance tolerance;
     bool bisect;
     uint32_t expected_hosts;            // 0 if not given
     uint32_t expected_devices_per_host; // the same
     char since[24];                     // in the form of Result.started, or ""
     Format format;
     LIST(const char *) outputs;
-    const char *chart_names;
+    uint32_t charts;
     bool help;
     bool version;
 } Options;

@@ -56,6 +56,19 @@ ExitStatus judge_requirement(const Options *options, const Result *result) {
     return status;
 }
 
+// Then the same lines would stand twice.
+static bool share_a_terminal(void) {
+    return isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
+}
+
+void print_obstacles(const Options *options, const TextList *obstacles) {
+    FOR_EACH (char *, obstacle, *obstacles) {
+        if (options->format != FORMAT_TABLE || !share_a_terminal()) {
+            fprintf(stderr, "bwsweep: %s\n", *obstacle);
+        }
+    }
+}
+
 static void print_trouble(const DeviceRun *run) {
     const char *name = device_title(&run->info);
     FOR_EACH (char *, warning, run->warnings) {
@@ -83,8 +96,7 @@ static void print_failed_points(const DeviceRun *run) {
 ExitStatus report_trouble(const Result *result, bool shown_on_stdout) {
     ExitStatus status = EXIT_FINE;
     FOR_EACH (const DeviceRun, run, result->devices) {
-        // On one terminal, the same lines would stand twice.
-        if (!shown_on_stdout || !isatty(STDOUT_FILENO) || !isatty(STDERR_FILENO)) {
+        if (!shown_on_stdout || !share_a_terminal()) {
             print_trouble(run);
         }
         print_failed_points(run);

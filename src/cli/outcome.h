@@ -12,5 +12,8 @@ bool check_requirement_early(const Options *options, const Result *result, uint3
                              uint64_t largest_size, Error *error);
 ExitStatus judge_requirement(const Options *options, const Result *result);
 
+// On stderr, unless the report shows them on the same terminal.
+void print_obstacles(const Options *options, const TextList *obstacles);
+
 // Prints warnings and faults, and returns the status that they and an interruption call for.
 ExitStatus report_trouble(const Result *result, bool shown_on_stdout);

@@ -54,6 +54,9 @@ static bool check_destination(const Options *options, const char *path, Error *e
 }
 
 bool outputs_check(const Options *options, Error *error) {
+    if (options->command == COMMAND_PLOT && options->outputs.count == 0) {
+        return format_available(FORMAT_TERMINAL_CHART, error);
+    }
     FOR_EACH (const char *, path, options->outputs) {
         Format format = FORMAT_JSON;
         if (!format_of(*path, options->command, &format, error) ||
@@ -99,7 +102,7 @@ static ExitStatus save_by_pattern(const Report *report, Format format, const cha
             part.result.devices.items += i;
             part.result.devices.count = 1;
         }
-        const Report part_report = result_report(&part, report->chart_names);
+        const Report part_report = result_report(&part, report->charts);
         char *path = name_pattern_fill(pattern, &part.result);
         status = worse_status(
             status, save(of_run ? &part_report : report, format, path, SAVE_UNDER_NEW_NAME));
@@ -121,7 +124,7 @@ static ExitStatus save_output(const Options *options, const Report *report, cons
     if (name_pattern_is_used(path)) {
         return save_by_pattern(report, format, path, run);
     }
-    const Report run_report = result_report(run, report->chart_names);
+    const Report run_report = result_report(run, report->charts);
     return save(format == FORMAT_JSON ? &run_report : report, format, path,
                 run->result.complete ? SAVE_REPLACING : SAVE_BESIDE_EXISTING);
 }

@@ -149,8 +149,7 @@ static uint64_t plan_local(const PointKey *key, const Shape *shape, const Device
     return MAX(items, key->size);
 }
 
-// A shape may come from a file.
-static bool shape_suits(const PointKey *key, const Shape *shape) {
+bool shape_suits(const PointKey *key, const Shape *shape) {
     const bool known_width = shape->width <= 16 && (shape->width & (shape->width - 1)) == 0;
     if (!shape->width || !known_width || !shape->group || !shape->accesses ||
         shape->accesses > MAX_STREAMS) {

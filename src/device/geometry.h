@@ -34,6 +34,9 @@ typedef struct {
 KernelSpec kernel_spec(const PointKey *key, const Shape *shape);
 bool kernel_spec_equal(const KernelSpec *a, const KernelSpec *b);
 
+// A shape may come from a file.
+bool shape_suits(const PointKey *key, const Shape *shape);
+
 // False, with the reason, for a point that the shape cannot cover.
 bool geometry_for(const PointKey *key, const Shape *shape, const DeviceInfo *device,
                   Geometry *geometry, Error *error);

@@ -90,6 +90,13 @@ Shape fixed_shape(const PointKey *key, const DeviceInfo *device) {
     }
 }
 
+Point plan_point(const PointKey *key, const DeviceInfo *device) {
+    Point point = point_make(*key);
+    point.bytes = key->suite == SUITE_SWEEP || key->suite == SUITE_TRANSFER ? point_bytes(key) : 0;
+    point.shape = key->pattern == PATTERN_TUNED ? (Shape){LAYOUT_NONE} : fixed_shape(key, device);
+    return point;
+}
+
 typedef struct {
     PointList points;
     const Settings *settings;
@@ -109,12 +116,7 @@ static void add_series(Planner *planner, PointKey key, Reach reach) {
                                                     : *size >= largest || !planner->settings->quick;
         if (wanted && planner->points.count <= MOST_POINTS) {
             key.size = *size;
-            Point *point = LIST_ADD(&planner->points);
-            *point = point_make(key);
-            point->bytes =
-                key.suite == SUITE_SWEEP || key.suite == SUITE_TRANSFER ? point_bytes(&key) : 0;
-            point->shape = key.pattern == PATTERN_TUNED ? (Shape){LAYOUT_NONE}
-                                                        : fixed_shape(&key, planner->device);
+            *LIST_ADD(&planner->points) = plan_point(&key, planner->device);
         }
     }
 }

@@ -15,6 +15,8 @@ typedef LIST(uint64_t) SizeList;
 // Ascending.
 SizeList plan_sizes(const Settings *completed, Suite suite);
 
+Point plan_point(const PointKey *key, const DeviceInfo *device);
+
 // Every point, sorted and not yet measured. `largest` is the largest size that the device can run
 // for each operation of the sweep.
 PointList plan_points(const Settings *completed, const DeviceInfo *device,

@@ -95,8 +95,8 @@ static bool collect_profiled(Sampler *sampler, Error *error) {
     while (queued && sampler->profiler.count < wanted) {
         const size_t count = MIN(wanted - sampler->profiler.count, MOST_QUEUED);
         // Long enough for the host to stay ahead of the device.
-        const double lead_ns = 3 * job->launch_ns +
-                               (double)count * fmax(2.5 * job->launch_ns - sampler->fastest_ns, 0);
+        const size_t short_launches = sampler->fastest_ns < 6 * job->launch_ns ? count : 0;
+        const double lead_ns = (3 + 1.5 * (double)short_launches) * job->launch_ns;
         Sample samples[MOST_QUEUED];
         if (!trial_launch_queued(sampler->trial, count,
                                  (uint32_t)fmin(lead_ns * job->spin_turns_per_ns, MOST_TURNS),
@@ -232,11 +232,9 @@ bool sample_trial(Trial *trial, const Job *job, Measurement *measurement, Error 
     const double profiler_ns = median_of(&sampler.profiler);
     measurement->shape = trial->shape;
     measurement->bytes = trial->bytes;
-    measurement->ns[TIMER_HOST] =
-        median_of(job->task == TASK_SCREEN ? &sampler.profiled_host : &sampler.host);
-    if (job->task == TASK_SCREEN && !sampler.profiled_host.count) {
-        measurement->ns[TIMER_HOST] = sampler.fastest_ns;
-    }
+    measurement->ns[TIMER_HOST] = job->task == TASK_SCREEN || job->task == TASK_SCREEN_AGAIN
+                                      ? sampler.fastest_ns
+                                      : median_of(&sampler.host);
     measurement->ns[TIMER_PROFILER] =
         profiler_ns >= TICKS_FOR_A_FIGURE * job->real_tick_ns ? profiler_ns : NAN;
     return sampled;

@@ -52,10 +52,7 @@ static void describe_headlines(const DeviceRun *run, Document *document) {
                    isnan(headline->high)
                        ? "-"
                        : label("±%.1f%%", 100 * (headline->high / headline->gbps - 1)).text);
-        table_cell(table, "%s",
-                   isnan(headline->percent_of_peak)
-                       ? "-"
-                       : label("%.1f%%", headline->percent_of_peak).text);
+        table_cell(table, "%s", format_percent(headline->percent_of_peak).text);
         table_cell(table, "%s", format_size_short(headline->size).text);
         table_cell(table, "%s", timer_names[headline->timer]);
         table_cell(table, "%s",

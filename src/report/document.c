@@ -37,6 +37,16 @@ size_t table_row_count(const Table *table) {
     return table->columns.count ? table->cells.count / table->columns.count : 0;
 }
 
+size_t table_group_span(const Table *table, size_t first) {
+    const Column *columns = table->columns.items;
+    size_t span = 1;
+    while (first + span < table->columns.count &&
+           strcmp(columns[first + span].group, columns[first].group) == 0) {
+        span++;
+    }
+    return span;
+}
+
 const char *table_text(const Table *table, size_t row, size_t column) {
     return table->cells.items[row * table->columns.count + column];
 }

@@ -39,6 +39,8 @@ void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 // For CSV: a number in full, or an empty cell for NAN.
 void table_number(Table *table, double value);
 size_t table_row_count(const Table *table);
+// How many columns from `first` on share its group.
+size_t table_group_span(const Table *table, size_t first);
 const char *table_text(const Table *table, size_t row, size_t column);
 void table_free(Table *table);
 

@@ -1,9 +1,46 @@
 #include "report/report.h"
 
+#include "report/gnuplot.h"
+#include "report/html.h"
 #include "result/result_file.h"
 
+const char *check_verdict(ExitStatus status, const char *failure) {
+    return status == EXIT_FINE ? "pass" : status == EXIT_CHECK_FAILED ? failure : "cannot judge";
+}
+
 bool format_available(Format format, Error *error) {
-    return format < FORMAT_SVG || fail(error, EXIT_USAGE, "this build draws no charts");
+    return format < FORMAT_SVG || format == FORMAT_HTML || gnuplot_can_draw(format, error);
+}
+
+static void name_missing_charts(uint32_t asked_for, const Sheet *sheet) {
+    for (uint32_t chart = 0; chart_names[chart]; chart++) {
+        bool drawn = false;
+        FOR_EACH (const Panel, panel, sheet->panels) {
+            drawn |= panel->chart == chart_names[chart];
+        }
+        if ((asked_for & BIT(chart)) && !drawn) {
+            print_warning("there is no figure for the chart '%s'", chart_names[chart]);
+        }
+    }
+}
+
+static bool write_charts(const Report *report, Format format, FILE *out, Error *error) {
+    Sheet sheet;
+    bool written = sheet_make(
+        report, report->charts ? report->charts : default_charts(report, format), &sheet, error);
+    name_missing_charts(report->charts, &sheet);
+    if (written && format == FORMAT_HTML) {
+        written = html_write(report, &sheet, out, error);
+    } else if (written && sheet.panels.count == 0) {
+        written = fail(error, EXIT_USAGE, "there is no figure to draw");
+    } else if (written) {
+        if (format == FORMAT_TERMINAL_CHART) {
+            fprintf(out, "%s\n", sheet.title);
+        }
+        written = gnuplot_draw(&sheet, format, out, error);
+    }
+    sheet_free(&sheet);
+    return written;
 }
 
 bool report_write(const Report *report, Format format, bool colour, FILE *out, Error *error) {
@@ -29,7 +66,7 @@ bool report_write(const Report *report, Format format, bool colour, FILE *out, E
         }
         document_free(&document);
     } else {
-        return format_available(format, error);
+        return write_charts(report, format, out, error);
     }
     return true;
 }

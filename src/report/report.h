@@ -21,12 +21,6 @@ typedef enum {
     FORMAT_COUNT,
 } Format;
 
-// A result with the name of its file, or "" for a live run.
-typedef struct {
-    const char *path;
-    Result result;
-} NamedResult;
-
 // A form that the command lacks is NULL.
 typedef struct {
     const void *subject;
@@ -38,10 +32,13 @@ typedef struct {
     // What the charts draw.
     const NamedResult *results;
     size_t result_count;
-    bool before_and_after;   // the first result is a baseline for the others
-    const char *chart_names; // from --chart; NULL for the default
+    bool before_and_after; // the first result is a baseline for the others
+    uint32_t charts;       // from --chart; 0 for the default
 } Report;
 
 // Whether this machine can produce the format; asked before anything is measured.
 bool format_available(Format format, Error *error);
 bool report_write(const Report *report, Format format, bool colour, FILE *out, Error *error);
+
+// "pass", `failure`, or "cannot judge".
+const char *check_verdict(ExitStatus status, const char *failure);

@@ -93,12 +93,12 @@ static json_t *to_json(const void *subject) {
     return result_to_json(result_of(subject));
 }
 
-Report result_report(const NamedResult *named, const char *chart_names) {
+Report result_report(const NamedResult *named, uint32_t charts) {
     return (Report){.subject = named,
                     .describe = describe,
                     .tabulate = tabulate,
                     .to_json = to_json,
                     .results = named,
                     .result_count = 1,
-                    .chart_names = chart_names};
+                    .charts = charts};
 }

@@ -3,7 +3,7 @@
 
 #include "report/report.h"
 
-Report result_report(const NamedResult *named, const char *chart_names);
+Report result_report(const NamedResult *named, uint32_t charts);
 
 // A line with the device's driver, memory and address.
 void device_describe(const DeviceInfo *device, Document *document);

@@ -69,12 +69,10 @@ static void write_paragraph(const char *text, const char *colour, FILE *out) {
 
 // Columns from `first` on that share its group; `width` receives the room that they give.
 static size_t group_span(const Table *table, const size_t *widths, size_t first, size_t *width) {
-    const Column *columns = table->columns.items;
-    size_t span = 1;
-    *width = widths[first];
-    while (first + span < table->columns.count &&
-           strcmp(columns[first + span].group, columns[first].group) == 0) {
-        *width += COLUMN_GAP + widths[first + span++];
+    const size_t span = table_group_span(table, first);
+    *width = COLUMN_GAP * (span - 1);
+    for (size_t i = first; i < first + span; i++) {
+        *width += widths[i];
     }
     return span;
 }

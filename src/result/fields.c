@@ -5,6 +5,7 @@
 #include "result/settings.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 json_t *json_figure(double value) {
@@ -12,7 +13,18 @@ json_t *json_figure(double value) {
 }
 
 json_t *json_text(const char *text) {
-    return text && *text ? json_string(text) : json_null();
+    char *clean = text_format("%s", text ? text : "");
+    json_t *value = *clean ? json_string(clean) : json_null();
+    free(clean);
+    return value;
+}
+
+json_t *json_texts(const TextList *texts) {
+    json_t *list = json_array();
+    FOR_EACH (char *, text, *texts) {
+        json_array_append_new(list, json_string(*text));
+    }
+    return list;
 }
 
 bool json_is_absent(const json_t *value) {

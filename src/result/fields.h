@@ -1,7 +1,7 @@
 // Structs to JSON and back, from one description of their fields.
 #pragma once
 
-#include "base/error.h"
+#include "base/text.h"
 
 #include <jansson.h>
 #include <stddef.h>
@@ -41,6 +41,7 @@ bool fields_from_json(const Field *fields, const json_t *object, void *record, E
 
 // The number, or null if it is not finite.
 json_t *json_figure(double value);
-// The text, or null if it is empty.
+// The text made clean, or null if it is empty.
 json_t *json_text(const char *text);
+json_t *json_texts(const TextList *texts);
 bool json_is_absent(const json_t *value);

@@ -78,12 +78,8 @@ static bool read_point(const json_t *item, void *owner, Error *error) {
         !read_optional(item, "shape", shape_fields, &point->shape, error)) {
         return false;
     }
-    if (point->key.suite == SUITE_SWEEP &&
-        (point->key.op >= SWEEP_OP_COUNT || point->key.pattern == PATTERN_NONE)) {
-        return fail(error, EXIT_USAGE, "the sweep has no such operation and pattern");
-    }
-    if (point->key.suite != SUITE_SWEEP && point->key.variant == VARIANT_NONE) {
-        return fail(error, EXIT_USAGE, "\"variant\" is missing");
+    if (!key_is_valid(&point->key)) {
+        return fail(error, EXIT_USAGE, "no suite has such a point");
     }
     return point->status != STATUS_OK || read_timings(item, point, error);
 }

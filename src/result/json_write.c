@@ -7,14 +7,6 @@ static json_t *optional(bool present, const Field *fields, const void *record) {
     return present ? fields_to_json(fields, record) : json_null();
 }
 
-static json_t *texts_to_json(const TextList *texts) {
-    json_t *list = json_array();
-    FOR_EACH (char *, text, *texts) {
-        json_array_append_new(list, json_string(*text));
-    }
-    return list;
-}
-
 static json_t *timing_to_json(const Timing *timing, Suite suite) {
     if (isnan(timing->value)) {
         return json_null();
@@ -83,8 +75,8 @@ static json_t *run_to_json(const DeviceRun *run, const Settings *settings) {
     json_object_set_new(object, "timers", fields_to_json(timer_fields, &run->timers));
     json_object_set_new(object, "throttling", fields_to_json(throttling_fields, &run->throttling));
     json_object_set_new(object, "levels", levels);
-    json_object_set_new(object, "warnings", texts_to_json(&run->warnings));
-    json_object_set_new(object, "faults", texts_to_json(&run->faults));
+    json_object_set_new(object, "warnings", json_texts(&run->warnings));
+    json_object_set_new(object, "faults", json_texts(&run->faults));
     json_object_set_new(object, "points", points);
     return object;
 }

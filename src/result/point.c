@@ -1,6 +1,7 @@
 #include "result/point.h"
 
 #include "base/units.h"
+#include "result/settings.h"
 
 #include <math.h>
 
@@ -52,12 +53,39 @@ double point_launch_ns(const Point *point, Timer timer) {
                                              : (double)point->bytes / value;
 }
 
+double point_speedup(const Point *before, const Point *after, Timer timer) {
+    const double ratio = after->timings[timer].value / before->timings[timer].value;
+    return before->key.suite == SUITE_LATENCY ? 1 / ratio : ratio;
+}
+
 Timer point_best_timer(const Point *point) {
     return isnan(point->timings[TIMER_PROFILER].value) ? TIMER_HOST : TIMER_PROFILER;
 }
 
 double point_best_value(const Point *point) {
     return point->timings[point_best_timer(point)].value;
+}
+
+bool key_is_valid(const PointKey *key) {
+    static const uint32_t variants[SUITE_COUNT] = {
+        [SUITE_SWEEP] = BIT(VARIANT_NONE) | BIT(VARIANT_BASELINE_SHAPE),
+        [SUITE_CACHE] = BIT(VARIANT_REPEATED),
+        [SUITE_LATENCY] = BIT(VARIANT_DEPENDENT),
+        [SUITE_TRANSFER] = BIT(VARIANT_MEMCPY + 1) - BIT(VARIANT_PAGEABLE),
+        [SUITE_LOCAL] = BIT(VARIANT_VECTOR) | BIT(VARIANT_SCALAR),
+    };
+    const uint32_t sweep_ops = BIT(SWEEP_OP_COUNT) - 1;
+    const uint32_t ops = key->suite == SUITE_SWEEP        ? sweep_ops
+                         : key->suite != SUITE_TRANSFER   ? BIT(OP_READ)
+                         : key->variant == VARIANT_DRIVER ? BIT(OP_WRITE) | BIT(OP_COPY)
+                         : key->variant == VARIANT_MEMCPY ? BIT(OP_COPY)
+                                                          : ~sweep_ops;
+    const bool has_streams = key->pattern == PATTERN_STRIDED || key->pattern == PATTERN_MULTI;
+    const bool has_stride = key->pattern == PATTERN_SPARSE || key->variant == VARIANT_SCALAR;
+    return (variants[key->suite] & BIT(key->variant)) && (ops & BIT(key->op)) &&
+           (key->suite == SUITE_SWEEP) == (key->pattern != PATTERN_NONE) && key->size % KIB == 0 &&
+           key->size <= MAX_SIZE && key->streams <= (has_streams ? MAX_STREAMS : 1) &&
+           key->stride <= (has_stride ? MAX_STRIDE : 1);
 }
 
 int key_compare(const PointKey *a, const PointKey *b) {

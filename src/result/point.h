@@ -134,10 +134,14 @@ void point_reject(Point *point, PointStatus status, const char *reason);
 // The figure, in the unit of Timing.value, for a launch that took `ns`; and the reverse.
 double point_value(const Point *point, double ns);
 double point_launch_ns(const Point *point, Timer timer);
+// Above 1 if `after` is the faster, in every suite.
+double point_speedup(const Point *before, const Point *after, Timer timer);
 // The profiler where the point has it, else the host clock.
 Timer point_best_timer(const Point *point);
 double point_best_value(const Point *point);
 
+// Whether some options could have planned it.
+bool key_is_valid(const PointKey *key);
 // Orders by series, then by size.
 int key_compare(const PointKey *a, const PointKey *b);
 bool key_same_series(const PointKey *a, const PointKey *b);

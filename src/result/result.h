@@ -101,6 +101,12 @@ typedef struct {
     LIST(DeviceRun) devices;
 } Result;
 
+// A result with the name of its file, or "" for a live run.
+typedef struct {
+    const char *path;
+    Result result;
+} NamedResult;
+
 // Appends a device with nothing measured. The address holds until the next append.
 DeviceRun *result_add_device(Result *result, const DeviceInfo *info);
 void device_run_free(DeviceRun *run);

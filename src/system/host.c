@@ -1,8 +1,8 @@
 #include "system/host.h"
 
 #include "system/sysfs.h"
+#include "system/threads.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -59,9 +59,7 @@ void host_describe(Host *host) {
 // Linux often wakes two of PoCL's threads on one core, which halves a figure. PoCL pins thread i to
 // CPU i whatever this process is allowed, so it is asked to only where all CPUs are.
 void host_prepare_drivers(void) {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-        CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_ONLN)) {
+    if (usable_cores() == (size_t)sysconf(_SC_NPROCESSORS_ONLN)) {
         setenv("POCL_AFFINITY", "1", 0);
     }
 }

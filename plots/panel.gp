@@ -1,0 +1,26 @@
+set title title_text
+set xlabel x_text
+set ylabel y_text
+set logscale x 2
+set xrange [x_min:x_max]
+unset logscale y
+set yrange [y_min:y_max]
+if (y_is_log) { set logscale y 10 }
+unset y2tics
+unset y2label
+if (peak > 0) {
+    set y2range [0:100.0 * y_max / peak]
+    set y2tics nomirror out scale 0.5
+    set y2label "% of peak"
+}
+do for [i = 1:lines] {
+    set style line i linecolor rgb colour(colours[i]) linewidth 1.7 dashtype dashes[i] % 5 + 1 \
+        pointtype marker(marks[i]) pointsize point_size
+}
+do for [i = 1:rules] {
+    set style line 200 + i linecolor rgb "#606060" linewidth 1.2 dashtype 3 + i % 3
+}
+plot for [i = 1:lines * intervals] $points index i - 1 using 1:2:3:4 with yerrorbars \
+         linecolor rgb colour(colours[i]) linewidth 0.8 pointtype -1 notitle, \
+     for [i = 1:lines] $points index i - 1 using 1:2 with linespoints linestyle i title names[i], \
+     for [i = 1:rules] levels[i] with lines linestyle 200 + i title rule_names[i]

@@ -1,0 +1,207 @@
+#include "analysis/compare.h"
+
+#include "analysis/noise.h"
+#include "analysis/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *const change_names[] = {"same",          "slower", "faster",  "broke",      "lost",
+                                    "still failing", "gained", "retuned", "no figures", NULL};
+
+// For the whole comparison, shared out among its tests (Bonferroni).
+static const double false_alarm_rate = 0.005;
+static const double assumed_noise = 0.03;
+
+typedef struct {
+    DeviceComparison *comparison;
+    Noise *base_noise[TIMER_COUNT];
+    Noise *new_noise[TIMER_COUNT];
+    double tail;
+    double critical[2 * MOST_DEGREES + 1]; // by degrees of freedom; 0 until needed
+} Judge;
+
+typedef struct {
+    Change change;
+    Timer timer;
+    double percent;
+    double detectable_percent;
+} Test;
+
+double threshold_for(const DeviceInfo *device, double given_percent) {
+    return !isnan(given_percent) ? given_percent : device->shares_host_memory ? 15 : 3;
+}
+
+// The smallest difference, as a logarithm, that noise does not explain: a one-sided t-test.
+static double noise_bound(Judge *judge, const Point *base, const Point *now, Timer timer) {
+    const DeviceComparison *comparison = judge->comparison;
+    const Noise *before = &judge->base_noise[timer][base - comparison->base->points.items];
+    const Noise *after = &judge->new_noise[timer][now - comparison->now->points.items];
+    // Both runs are taken to be equally noisy, so one with a single round borrows from the other.
+    const unsigned degrees = before->degrees + after->degrees;
+    const double deviation = degrees ? sqrt((before->degrees * pow(before->typical, 2) +
+                                             after->degrees * pow(after->typical, 2)) /
+                                            degrees)
+                                     : assumed_noise;
+    judge->comparison->noise_is_assumed |= degrees == 0;
+    // The drift is a constant, not an estimate, so it adds no doubt of its own (Welch).
+    const double sampling = median_variance(deviation, 0, base->timings[timer].round_count) +
+                            median_variance(deviation, 0, now->timings[timer].round_count);
+    const double variance = sampling + pow(before->drift, 2) + pow(after->drift, 2);
+    const double effective = degrees ? degrees * pow(variance / sampling, 2) : INFINITY;
+    const unsigned index = (unsigned)fmin(effective, 2 * MOST_DEGREES);
+    if (judge->critical[index] == 0) {
+        judge->critical[index] = student_quantile(judge->tail, index);
+    }
+    return judge->critical[index] * sqrt(variance);
+}
+
+static Test test_timer(Judge *judge, const Point *base, const Point *now, Timer timer) {
+    const Timing *before = &base->timings[timer];
+    const Timing *after = &now->timings[timer];
+    const double gain = log(point_speedup(base, now, timer));
+    const double bound = fmax(noise_bound(judge, base, now, timer),
+                              -log1p(-fmin(judge->comparison->threshold_percent / 100, 0.999)));
+    return (Test){.change = -gain - disturbance(after) > bound   ? CHANGE_SLOWER
+                            : gain - disturbance(before) > bound ? CHANGE_FASTER
+                                                                 : CHANGE_NONE,
+                  .timer = timer,
+                  .percent = 100 * expm1(gain),
+                  .detectable_percent = -100 * expm1(-bound)};
+}
+
+// A drop by either timer counts; otherwise the profiler speaks.
+static Test test_point(Judge *judge, const Point *base, const Point *now) {
+    const Test host = test_timer(judge, base, now, TIMER_HOST);
+    if (point_best_timer(base) == TIMER_HOST || point_best_timer(now) == TIMER_HOST) {
+        return host;
+    }
+    const Test profiler = test_timer(judge, base, now, TIMER_PROFILER);
+    const bool host_says_more = host.change != profiler.change &&
+                                profiler.change != CHANGE_SLOWER && host.change != CHANGE_NONE;
+    return host_says_more ? host : profiler;
+}
+
+static Change change_of_status(PointStatus before, PointStatus after) {
+    if (after == STATUS_FAILED) {
+        return before == STATUS_FAILED ? CHANGE_STILL_FAILING : CHANGE_BROKE;
+    }
+    return after == STATUS_OK    ? CHANGE_GAINED
+           : before == STATUS_OK ? CHANGE_LOST
+                                 : CHANGE_NO_FIGURES;
+}
+
+// Where the baseline's own shape ran too, it decides: retuning must neither hide a drop nor
+// invent one.
+static void weigh_old_shape(Judge *judge, PointChange *change) {
+    if (change->in_old_shape->status != STATUS_OK) {
+        change->change = change_of_status(STATUS_OK, change->in_old_shape->status);
+        return;
+    }
+    const Test old_shape = test_point(judge, change->base, change->in_old_shape);
+    change->old_shape_percent = old_shape.percent;
+    if (old_shape.change == CHANGE_SLOWER) {
+        change->change = CHANGE_SLOWER;
+    } else if (change->change == CHANGE_SLOWER) {
+        change->change = CHANGE_RETUNED;
+    }
+}
+
+static PointChange compare_points(Judge *judge, const Point *base, const Point *now) {
+    PointChange change = {base, now, .percent = NAN, .old_shape_percent = NAN,
+                          .detectable_percent = NAN};
+    if (!base || base->status != STATUS_OK || now->status != STATUS_OK) {
+        change.change = change_of_status(base ? base->status : STATUS_SKIPPED, now->status);
+        return change;
+    }
+    const Test test = test_point(judge, base, now);
+    change.change = test.change;
+    change.timer = test.timer;
+    change.percent = test.percent;
+    change.detectable_percent = test.detectable_percent;
+    PointKey key = now->key;
+    key.variant = VARIANT_BASELINE_SHAPE;
+    const Point *again = points_find(&judge->comparison->now->points, &key);
+    // The new run may have been a check against some other baseline.
+    if (again && shape_equal(&again->shape, &base->shape)) {
+        change.in_old_shape = again;
+        weigh_old_shape(judge, &change);
+    }
+    return change;
+}
+
+static size_t own_points(const DeviceRun *run) {
+    size_t count = 0;
+    FOR_EACH (const Point, point, run->points) {
+        count += point->key.variant != VARIANT_BASELINE_SHAPE;
+    }
+    return count;
+}
+
+DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
+                              const Tolerance *tolerance) {
+    DeviceComparison comparison = {base, now,
+                                   threshold_for(&base->info, tolerance->threshold_percent),
+                                   .allow_known_failures = tolerance->allow_known_failures};
+    const size_t tests = TIMER_COUNT * MAX(MIN(own_points(base), own_points(now)), 1);
+    Judge judge = {.comparison = &comparison, .tail = false_alarm_rate / (double)tests};
+    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+        judge.base_noise[timer] = noise_estimate(base, timer);
+        judge.new_noise[timer] = noise_estimate(now, timer);
+    }
+    size_t matched = 0;
+    FOR_EACH (const Point, point, now->points) {
+        const Point *before = points_find(&base->points, &point->key);
+        if (point->key.variant != VARIANT_BASELINE_SHAPE &&
+            (before || point->status == STATUS_FAILED)) {
+            const PointChange change = compare_points(&judge, before, point);
+            *LIST_ADD(&comparison.changes) = change;
+            comparison.counts[change.change]++;
+            matched += before != NULL;
+        }
+    }
+    comparison.only_in_base = own_points(base) - matched;
+    comparison.only_in_new = own_points(now) - matched;
+    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+        free(judge.base_noise[timer]);
+        free(judge.new_noise[timer]);
+    }
+    return comparison;
+}
+
+bool change_is_regression(const DeviceComparison *comparison, Change change) {
+    return change == CHANGE_SLOWER || change == CHANGE_BROKE || change == CHANGE_LOST ||
+           (change == CHANGE_STILL_FAILING && !comparison->allow_known_failures);
+}
+
+bool comparison_has_new_fault(const DeviceComparison *comparison) {
+    const size_t known = comparison->allow_known_failures ? comparison->base->faults.count : 0;
+    return comparison->now->faults.count > known;
+}
+
+bool comparison_regressed(const DeviceComparison *comparison) {
+    bool regressed = comparison_has_new_fault(comparison);
+    for (Change change = 0; change < CHANGE_COUNT; change++) {
+        regressed |= comparison->counts[change] > 0 && change_is_regression(comparison, change);
+    }
+    return regressed;
+}
+
+size_t comparison_figures(const DeviceComparison *comparison) {
+    size_t count = 0;
+    FOR_EACH (const PointChange, change, comparison->changes) {
+        count += isnan(change->percent) ? 0 : 1;
+    }
+    return count;
+}
+
+static int by_key(const void *key, const void *change) {
+    return key_compare(key, &((const PointChange *)change)->now->key);
+}
+
+const PointChange *comparison_find(const DeviceComparison *comparison, const PointKey *key) {
+    return comparison->changes.count
+               ? bsearch(key, comparison->changes.items, comparison->changes.count,
+                         sizeof(PointChange), by_key)
+               : NULL;
+}

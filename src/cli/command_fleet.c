@@ -1,0 +1,63 @@
+#include "cli/commands.h"
+#include "cli/outcome.h"
+#include "cli/output.h"
+#include "report/fleet_report.h"
+#include "result/result_file.h"
+#include "system/folders.h"
+#include "system/threads.h"
+
+#include <string.h>
+
+// Parsing is nearly all of the time, and each thread holds one parsed file.
+enum { MOST_READERS = 8 };
+
+typedef struct {
+    const Options *options;
+    FleetRules rules;
+    TextList paths;
+    size_t readers;
+    Fleet parts[MOST_READERS];
+} Reading;
+
+static void read_share(void *context, size_t reader) {
+    Reading *reading = context;
+    Fleet *fleet = &reading->parts[reader];
+    const size_t count = reading->paths.count;
+    for (size_t i = count * reader / reading->readers; i < count * (reader + 1) / reading->readers;
+         i++) {
+        const char *path = reading->paths.items[i];
+        Result result;
+        Error error;
+        if (!result_load(path, &result, &error) || !apply_peak(reading->options, &result, &error)) {
+            *LIST_ADD(&fleet->obstacles) = text_format("%s", error.text);
+        } else if (strcmp(result.started, reading->options->since) < 0) {
+            fleet->older_runs++;
+        } else {
+            fleet_add(fleet, path, &result, &reading->rules);
+        }
+        result_free(&result);
+    }
+}
+
+ExitStatus command_fleet(const Options *options) {
+    Reading reading = {options,
+                       {options->tolerance.threshold_percent, options->requirement,
+                        options->expected_hosts, options->expected_devices_per_host},
+                       .readers = MIN(usable_cores(), MOST_READERS)};
+    Fleet fleet = {0};
+    FOR_EACH (const char *, operand, options->operands) {
+        find_files(*operand, ".json", &reading.paths);
+    }
+    json_object_seed(0);
+    run_in_threads(read_share, &reading, reading.readers);
+    for (size_t reader = 0; reader < reading.readers; reader++) {
+        fleet_merge(&fleet, &reading.parts[reader]);
+    }
+    fleet_judge(&fleet, &reading.rules);
+    const Report report = fleet_report(&fleet);
+    const ExitStatus status = worse_status(deliver(options, &report), fleet_status(&fleet));
+    print_obstacles(options, &fleet.obstacles);
+    fleet_free(&fleet);
+    text_list_free(&reading.paths);
+    return status;
+}

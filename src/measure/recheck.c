@@ -1,0 +1,82 @@
+#include "measure/recheck.h"
+
+#include "analysis/summary.h"
+#include "measure/campaign.h"
+#include "measure/plan.h"
+
+#include <stdlib.h>
+
+enum { EXTRA_ROUNDS = 2 };
+
+static bool is_headline(const DeviceRun *run, const Point *point) {
+    return point->key.suite == SUITE_SWEEP && point == headline_point(run, point->key.op);
+}
+
+PointList recheck_plan(const DeviceRun *base, const Settings *given, const DeviceInfo *device) {
+    PointList points = {0};
+    FOR_EACH (const Point, before, base->points) {
+        if (before->key.variant == VARIANT_BASELINE_SHAPE ||
+            !settings_select(given, &before->key) || (given->quick && !is_headline(base, before))) {
+            continue;
+        }
+        Point point = plan_point(&before->key, device);
+        // The same work in each launch, or the launch cost would weigh differently.
+        point.shape.repeats = before->status == STATUS_OK && before->key.suite != SUITE_SWEEP
+                                  ? before->shape.repeats
+                                  : 0;
+        *LIST_ADD(&points) = point;
+        if (before->key.pattern == PATTERN_TUNED && before->status == STATUS_OK &&
+            shape_suits(&before->key, &before->shape)) {
+            point.key.variant = VARIANT_BASELINE_SHAPE;
+            point.shape = before->shape;
+            *LIST_ADD(&points) = point;
+        }
+    }
+    points_sort(&points);
+    return points;
+}
+
+static void add_unmeasured(PointList *points, const Point *measured) {
+    if (measured) {
+        Point *point = LIST_ADD(points);
+        *point = point_make(measured->key);
+        point->shape = measured->shape;
+    }
+}
+
+bool recheck_suspects(Supervisor *supervisor, const Settings *settings, const DeviceRun *base,
+                      DeviceRun *run, const Tolerance *tolerance) {
+    Result scratch = {0};
+    DeviceRun *again = result_add_device(&scratch, &run->info);
+    DeviceComparison comparison = compare_runs(base, run, tolerance);
+    FOR_EACH (const PointChange, change, comparison.changes) {
+        if (change->change == CHANGE_SLOWER) {
+            add_unmeasured(&again->points, change->now);
+            add_unmeasured(&again->points, change->in_old_shape);
+        }
+    }
+    free(comparison.changes.items);
+    points_sort(&again->points);
+    Settings longer = *settings;
+    longer.rounds = MIN(settings->rounds + EXTRA_ROUNDS, MAX_ROUNDS);
+    const bool complete = again->points.count == 0 || campaign_run(supervisor, &longer, again);
+    FOR_EACH (Point, point, run->points) {
+        const Point *better = points_find(&again->points, &point->key);
+        if (better &&
+            (better->status == STATUS_FAILED || (complete && better->status == STATUS_OK))) {
+            *point = *better;
+        }
+        if (!run->timers.profiler_trusted) {
+            timing_clear(&point->timings[TIMER_PROFILER]);
+        }
+    }
+    FOR_EACH (char *, fault, again->faults) {
+        text_list_add(&run->faults, "%s", *fault);
+    }
+    FOR_EACH (char *, warning, again->warnings) {
+        text_list_add(&run->warnings, "%s", *warning);
+    }
+    summarise(run);
+    result_free(&scratch);
+    return complete;
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "analysis/matching.h"
+#include "report/report.h"
+
+Report compare_report(const Comparison *comparison, uint32_t charts);
+
+void comparison_describe(const void *comparison, Document *document);

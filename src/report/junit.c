@@ -1,0 +1,62 @@
+#include "report/junit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void write_markup_text(const char *text, FILE *out) {
+    for (; *text; text++) {
+        if (strchr("&<>\"'", *text)) {
+            fprintf(out, "&#%d;", *text);
+        } else {
+            fputc(*text, out);
+        }
+    }
+}
+
+void junit_add(TestCases *cases, CaseOutcome outcome, const char *group, const char *name,
+               const char *message) {
+    *LIST_ADD(cases) = (TestCase){text_format("%s", group), text_format("%s", name),
+                                  text_format("%s", message), outcome};
+}
+
+void junit_add_each(TestCases *cases, CaseOutcome outcome, const char *group,
+                    const TextList *messages) {
+    FOR_EACH (char *, message, *messages) {
+        junit_add(cases, outcome, group, *message, *message);
+    }
+}
+
+static void write_attribute(const char *name, const char *value, FILE *out) {
+    fprintf(out, " %s=\"", name);
+    write_markup_text(value, out);
+    fputc('"', out);
+}
+
+void junit_write(const char *suite, TestCases *cases, FILE *out) {
+    static const char *const elements[] = {
+        [CASE_SKIPPED] = "skipped", [CASE_FAILED] = "failure", [CASE_ERROR] = "error"};
+    size_t counts[CASE_OUTCOMES] = {0};
+    FOR_EACH (const TestCase, test, *cases) {
+        counts[test->outcome]++;
+    }
+    fprintf(
+        out,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+        " <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
+        suite, cases->count, counts[CASE_FAILED], counts[CASE_ERROR], counts[CASE_SKIPPED]);
+    FOR_EACH (TestCase, test, *cases) {
+        fputs("  <testcase", out);
+        write_attribute("classname", test->group, out);
+        write_attribute("name", test->name, out);
+        if (test->outcome != CASE_PASSED) {
+            fprintf(out, "><%s", elements[test->outcome]);
+            write_attribute("message", test->message, out);
+        }
+        fputs(test->outcome == CASE_PASSED ? "/>\n" : "/></testcase>\n", out);
+        free(test->group);
+        free(test->name);
+        free(test->message);
+    }
+    fputs(" </testsuite>\n</testsuites>\n", out);
+    free(cases->items);
+}

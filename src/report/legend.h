@@ -1,0 +1,15 @@
+// Naming overlaid runs by what differs between them.
+#pragma once
+
+#include "result/result.h"
+
+typedef struct {
+    const NamedResult *file;
+    const DeviceRun *run;
+    char name[128]; // "" for a lone run
+} Overlay;
+
+typedef LIST(Overlay) OverlayList;
+
+// Fills in each name, and writes what the runs share into `title`.
+void legend_name_runs(OverlayList *runs, char *title, size_t capacity);
