@@ -7,13 +7,19 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCL_TARGET_OPENCL_VERSION=300 \
 	-DCL_USE_DEPRECATED_OPENCL_1_2_APIS -DBWSWEEP_VERSION='"$(VERSION)"' -Isrc -Ikernels
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP
-LIBRARIES := -lOpenCL -ljansson -lm -ldl -pthread
+# A vendor's loader often comes without the libOpenCL.so that -lOpenCL looks for.
+LOADER = $(shell $(CC) $(LDFLAGS) -shared -o /dev/null -lOpenCL 2>/dev/null && echo -lOpenCL || \
+	PATH="$$PATH:/sbin:/usr/sbin" ldconfig -p | awk '$$1 == "libOpenCL.so.1" { print $$NF; exit }')
+LIBRARIES = $(or $(LOADER),-lOpenCL) -ljansson -lm -ldl -pthread
 
 SOURCES := $(sort $(wildcard src/*/*.c))
 EMBEDDED := $(sort $(wildcard kernels/* plots/* src/analysis/*.csv))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 
-.PHONY: all run deps clean
+# With `make -j deps run`, nothing compiles until the packages are there.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+.PHONY: all run deps bench clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/bwsweep
@@ -23,10 +29,9 @@ $(BUILD)/bwsweep: $(BUILD)/src/main.o $(BUILD)/libbwsweep.a
 
 $(BUILD)/libbwsweep.a: $(OBJECTS)
 	@rm -f $@
-	$(AR) rcs $@ $^
+	@$(AR) rcs $@ $^
 
-# With `make -j deps run`, nothing compiles until the packages are there.
-$(BUILD)/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
+$(BUILD)/%.o: %.c Makefile | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -c -o $@ $<
@@ -35,7 +40,7 @@ $(BUILD)/embedded_files.c: src/base/embed.sh $(EMBEDDED)
 	@mkdir -p $(@D)
 	@sh $^ >$@
 
-$(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c | $(filter deps,$(MAKECMDGOALS))
+$(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c | $(AFTER_DEPS)
 	@$(COMPILE) -c -o $@ $<
 
 run: all
@@ -44,9 +49,12 @@ run: all
 deps:
 	@sh packaging/deps.sh $(MAKECMDGOALS)
 
+bench: all
+	@bash bench/peers.sh $(BUILD)/bwsweep $(ARGS)
+
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk
+include tests/tests.mk packaging/packaging.mk
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

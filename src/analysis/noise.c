@@ -9,7 +9,7 @@
 enum { POOLED_POINTS = 24, PRIOR_DEGREES = 4 };
 
 // Launch cost shifts from process to process for all points at once, so pooling cannot see it.
-static const double launch_drift = 0.04;
+static const double launch_drift = 0.025;
 static const double own_memory_drift = 0.0005;
 static const double shared_memory_drift = 0.02;
 
@@ -98,7 +98,7 @@ Noise *noise_estimate(const DeviceRun *run, Timer timer) {
         const Point *point = &run->points.items[i];
         const double ns = point_launch_ns(point, timer);
         // The profiler sees only the part of the launch that the device does.
-        const double launch_ns = run->timers.launch_ns * (timer == TIMER_PROFILER ? 0.5 : 1);
+        const double launch_ns = run->timers.launch_ns * (timer == TIMER_PROFILER ? 0.3 : 1);
         const double launch_share = launch_ns > 0 ? fmin(launch_ns / ns, 1) : 0;
         const bool through_host =
             run->info.shares_host_memory || point->key.suite == SUITE_TRANSFER;

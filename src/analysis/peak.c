@@ -11,6 +11,9 @@ static const double candidates_agree_within = 0.02;
 // An advertised figure can sit 2.4% under width times rate.
 static const double clock_agrees_within = 0.035;
 
+// Some drivers overstate the bus: the B200's by 7%.
+static const double well_above_advertised = 1.08;
+
 // Transfers per cycle of the clock that the vendor's driver reports; 0 if not known.
 static double clock_multiplier(const DeviceInfo *device, const char *memory_type) {
     static const struct {
@@ -150,7 +153,7 @@ static void choose_among(DeviceRun *run, PeakRowList *rows) {
     const double ratio = peak_by_clock(device, rows->items) / rows->items[0].gbps;
     const bool clock_differs = !clock_fits && !isnan(ratio) && !is_misapplied_multiplier(ratio);
     // A board that is set slower than its model is a finding, so the advertised figure stays.
-    if (clock_differs && (ratio > 1 || !rows_agree(rows))) {
+    if (clock_differs && (ratio > well_above_advertised || !rows_agree(rows))) {
         use_clock(run, rows->items);
     } else if (rows_agree(rows)) {
         use_row(run, rows->items);

@@ -25,7 +25,7 @@ const CommandRow command_rows[COMMAND_COUNT] = {
                        command_fleet, "find the slow devices among many; folders are searched"},
     [COMMAND_SPECS] = {"specs", "[TEXT]", 0, SIZE_MAX, DATA, command_specs,
                        "look up advertised peaks"},
-    [COMMAND_GENERATE] = {"generate", "man|bash|zsh|fish", 1, 1, 0, NULL,
+    [COMMAND_GENERATE] = {"generate", "man|bash|zsh|fish", 1, 1, 0, command_generate,
                           "print the man page or a shell's completions"},
 };
 // clang-format on

@@ -75,8 +75,7 @@ static bool within_device_limits(const DeviceInfo *device, const Needs *needs, E
     }
     // The driver and the display need some too; overcommitted buffers end up in system memory.
     return !device->memory_bytes || total <= device->memory_bytes / 16 * 15 ||
-           fail(error, POINT_SKIPPED, "does not fit in the device's %s",
-                format_size(device->memory_bytes).text);
+           refuse_for_memory(device, error);
 }
 
 static bool within_host_memory(uint64_t bytes, Error *error) {

@@ -162,6 +162,11 @@ bool shape_suits(const PointKey *key, const Shape *shape) {
             (shape->layout == LAYOUT_RUN || touched_float4s(key) * 4 % step == 0));
 }
 
+bool refuse_for_memory(const DeviceInfo *device, Error *error) {
+    return fail(error, POINT_SKIPPED, "does not fit in the device's %s",
+                format_size(device->memory_bytes).text);
+}
+
 bool geometry_for(const PointKey *key, const Shape *shape, const DeviceInfo *device,
                   Geometry *geometry, Error *error) {
     typedef uint64_t Planner(const PointKey *, const Shape *, const DeviceInfo *, Geometry *);
@@ -173,7 +178,9 @@ bool geometry_for(const PointKey *key, const Shape *shape, const DeviceInfo *dev
         return fail(error, POINT_SKIPPED, "the kernel's shape does not suit this point");
     }
     if (planners[key->suite](key, shape, device, geometry) > UINT32_MAX) {
-        return fail(error, POINT_SKIPPED, "does not fit: beyond what this kernel can index");
+        return key->size > device->memory_bytes
+                   ? refuse_for_memory(device, error)
+                   : fail(error, POINT_SKIPPED, "does not fit: beyond what this kernel can index");
     }
     if (geometry->local_bytes > device->local_bytes) {
         return fail(error, POINT_SKIPPED, "does not fit in %s of local memory",

@@ -46,3 +46,5 @@ uint64_t point_bytes(const PointKey *key);
 // A guess where the driver says 0.
 uint32_t compute_units_of(const DeviceInfo *device);
 uint32_t bits_to_count(uint32_t count);
+// Skips the point, as too large for the device.
+bool refuse_for_memory(const DeviceInfo *device, Error *error);

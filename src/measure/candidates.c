@@ -36,7 +36,7 @@ static const Family families[] = {
     {ON_CPU | WRITING, LAYOUT_RUN,  16,  3, false, {1}},
     {ON_CPU | ALWAYS,  LAYOUT_GRID,  4,  1, false, {256}},
 
-    // The default strided kernel, so that tuned has no reason to lose to it.
+    // Last, the default strided kernel.
     {ON_GPU | ALWAYS,  LAYOUT_GRID,  4, 16, false, {256}},
 };
 // clang-format on

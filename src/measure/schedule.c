@@ -100,16 +100,18 @@ Schedule schedule_round(const DeviceRun *run, uint32_t round, uint32_t rounds) {
         }
         const bool last = ends_series(&run->points, point);
         const bool headline = last && point->key.pattern == PATTERN_TUNED;
-        const double budget_ns = headline ? budget->headline_ns : budget->point_ns;
+        const bool link_rate = last && point->key.variant == VARIANT_PINNED;
+        const double budget_ns = headline || link_rate ? budget->headline_ns : budget->point_ns;
         *LIST_ADD(&schedule) = (Slot){
             .point = point,
             .job = {.task = TASK_MEASURE,
                     .key = point->key,
                     .shape = point->shape,
                     .reserve_size = largest_sharing_buffers(&series_ends, point),
-                    .warm_ns = budget_ns / 4,
+                    // A link is slower while the data that it reads is still in the CPU's caches.
+                    .warm_ns = link_rate ? 40 * MILLISECOND : budget_ns / 4,
                     .budget_ns = budget_ns,
-                    .observe_load = headline || (last && point->key.variant == VARIANT_PINNED)},
+                    .observe_load = headline || link_rate},
             .busy_first_ns = (headline ? 100 : 20) * MILLISECOND,
         };
         if (rounds >= 3) {

@@ -22,10 +22,12 @@ static bool has_pci_address(const DeviceInfo *device, const char *text) {
     }
     text += strncmp(text, "0000", 4) == 0 && strcspn(text, ":") == 8 ? 4 : 0;
     const Label wanted = label("%s%s", text, strchr(text, '.') ? "" : ".0");
-    const char *without_domain =
-        device_has_full_pci_address(device) ? strchr(device->pci, ':') + 1 : device->pci;
-    return strcasecmp(wanted.text, device->pci) == 0 ||
-           strcasecmp(wanted.text, without_domain) == 0;
+    // Where either lacks the domain, the rest decides.
+    const size_t wanted_length = strlen(wanted.text);
+    const size_t own_length = strlen(device->pci);
+    const size_t shared = MIN(wanted_length, own_length);
+    return shared >= strlen("00:00.0") &&
+           strcasecmp(wanted.text + wanted_length - shared, device->pci + own_length - shared) == 0;
 }
 
 static bool has_uuid(const DeviceInfo *device, const char *text) {

@@ -114,6 +114,16 @@ static Entry *search_at(Search *search, uint64_t size) {
     return winner;
 }
 
+static void admit_rival(Search *search) {
+    const Tuner *tuner = search->tuner;
+    FOR_EACH (Entry, entry, search->entries) {
+        if (tuner->rival && shape_equal(entry->shape, tuner->rival) && !entry->dropped) {
+            entry->winner =
+                !isnan(tuner->try_shape(tuner->context, TASK_PROVE, &search->key, entry->shape));
+        }
+    }
+}
+
 static uint64_t affordable_size(Search *search, uint64_t size) {
     search->key.size = size;
     for (double ns = time_entry(search, search->entries.items);
@@ -153,6 +163,9 @@ void tune(const Tuner *tuner, const ShapeList *candidates, Point **points, size_
         }
     }
     const Entry *large = search_at(&search, top);
+    if (points[0]->key.size < top) {
+        admit_rival(&search);
+    }
     for (size_t i = 0; i < count; i++) {
         const uint64_t size = points[i]->key.size;
         points[i]->shape =

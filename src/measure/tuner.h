@@ -11,6 +11,7 @@ typedef struct {
     void *context;
     uint64_t largest_screening_size; // only the finalists run at a larger one
     uint32_t screenings; // of each candidate; the fastest counts, since noise only slows
+    const Shape *rival;  // one of the candidates, or NULL: competes at every size, win or lose
     double tie; // times closer than this share count as equal, and the earlier candidate wins
 } Tuner;
 

@@ -89,10 +89,17 @@ static void tune_operation(Bench *bench, Op op) {
     Tuning tuning = {.bench = bench, .reserve_size = points.items[points.count - 1]->key.size};
     const bool noisy = run->info.shares_host_memory;
     const uint64_t beyond_caches = MAX(2 * device_memory_from(&run->info), 256 * MIB);
-    const Tuner tuner = {try_shape, &tuning,
-                         .largest_screening_size = noisy ? MIN(beyond_caches, GIB) : GIB,
-                         .screenings = noisy ? 2 : 1, .tie = noisy ? 0.02 : 0.0005};
     ShapeList candidates = tuning_candidates(op, &run->info);
+    // At the edge of a GPU's cache, the default strided kernel can beat every winner.
+    const Shape *rival =
+        run->info.type == DEVICE_CPU ? NULL : &candidates.items[candidates.count - 1];
+    const Tuner tuner = {try_shape,
+                         &tuning,
+                         .rival = rival,
+                         .largest_screening_size = noisy ? MIN(beyond_caches, GIB) : GIB,
+                         .screenings = noisy ? 2 : 1,
+                         .tie = noisy ? 0.02 : 0.0005};
+
     tune(&tuner, &candidates, points.items, points.count);
     if (tuning.wrong.count) {
         text_list_add(&run->faults,

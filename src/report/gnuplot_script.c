@@ -113,7 +113,7 @@ static void write_axes(const Panel *panel, FILE *out) {
 static void write_lines(const Sheet *sheet, const Panel *panel, FILE *out) {
     fprintf(out, "lines = %zu; rules = %zu\n", panel->lines.count, panel->rules.count);
     fputs("array names[lines]; array colours[lines]; array dashes[lines]; array marks[lines]\n"
-          "array levels[rules + 1]; array rule_names[rules + 1]\n",
+          "array levels[rules + 1]; array rule_names[rules + 1] = [\"\"]\n",
           out);
     for (size_t i = 0; i < panel->lines.count; i++) {
         const Line *line = &panel->lines.items[i];

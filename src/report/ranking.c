@@ -34,7 +34,7 @@ static Label overtakes(const DeviceRun *gpu, const DeviceRun *cpu, Op op) {
         behind += !ahead;
     }
     if (!ahead_from) {
-        return label("%s", behind ? "at none of these sizes" : "");
+        return label("%s", behind ? "never" : "");
     }
     return behind ? label("from %s", format_size(ahead_from).text) : label("at every size");
 }

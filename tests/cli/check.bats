@@ -1,0 +1,69 @@
+load common
+
+# The test driver's simulated time makes these figures exact.
+baseline() {
+    fake "{gbps: 0.2, bus: 3, $1}"
+    bwsweep --sizes 1M,2M --ops write -o base.json "${@:2}" >/dev/null
+}
+
+@test "check passes an unchanged driver, and saves the new run" {
+    baseline "" --patterns strided --streams 1
+    run -0 bwsweep check base.json -o new.json -o report.xml
+    holds "$(<new.json)" '.complete and .options.sizes == [1048576, 2097152] and (.devices[0].points | length == 2)'
+    xmllint --noout report.xml
+}
+
+@test "suspects are measured again, in more rounds, before the alarm" {
+    baseline "" --patterns strided --streams 1 --sizes 256K
+    fake '{gbps: 0.2, bus: 3, slow: "write_", slow_from_mib: 2, log: "log"}'
+    run -1 bwsweep check base.json -o new.json
+    [ "$(grep -c opened log)" = $((3 + 5)) ]
+    holds "$(<new.json)" '.devices[0].points | (.[0].host.rounds_ns | length) == 3 and .[2].profiler.gbps < 0.11'
+    run -0 bwsweep check base.json --max 1M
+    run -2 bwsweep check base.json --ops read
+}
+
+@test "check follows a card that was renamed and reordered, but never to another driver" {
+    baseline "" --patterns strided --streams 1
+    fake '{gbps: 0.01, bus: 9}' '{name: "New Name", gbps: 0.2, bus: 3}'
+    run -0 bwsweep check base.json
+    contains "$output" "device: Fake GPU → New Name"
+    fake '{platform: "Other", gbps: 0.2, bus: 3}'
+    run -2 bwsweep check base.json
+    contains "$output" "Fake GPU on Fake, is not there"
+    run -0 bwsweep check base.json --platform other
+}
+
+@test "retuning does not hide a slowdown of the old shape" {
+    baseline "" --quick
+    fake '{gbps: 0.2, bus: 3, slow: "write_grid_w4_x1", slow_by: (1 / 0.7)}'
+    run -1 bwsweep check base.json
+    contains "$output" "write tuned, at 2 MiB: old shape −30%, retuned 0.0%"
+}
+
+@test "nor does it invent one" {
+    saved '.devices[0].points |= (map(select(.pattern == "tuned" and .op == "read")) | . + [.[-1] | .variant = "baseline-shape"])' |
+        jq "$(scale 0.8 '.size == 1073741824 and .variant == null')" >new.json
+    saved >base.json
+    run -0 bwsweep compare base.json new.json
+    contains "$output" "Retuned: read tuned, at 1 GiB: old shape 0.0%, retuned −20%"
+}
+
+@test "wrong data is a fault, unless it is known and allowed" {
+    baseline 'fault: "flip", match: "write_", from_mib: 2' --patterns strided --streams 1 || true
+    run -3 bwsweep check base.json
+    run -0 bwsweep check base.json --allow-known-failures
+}
+
+@test "--bisect gives the statuses that git bisect run expects" {
+    baseline "" --patterns strided --streams 1 --rounds 2
+    run -0 bwsweep check base.json --bisect
+    run -128 bwsweep check absent.json --bisect
+    run -128 bwsweep check base.json --rounds none --bisect
+    fake '{gbps: 0.1, bus: 3}'
+    run -1 bwsweep check base.json --bisect
+    for broken in 'crash_on_load: true' 'count: 0' 'bus: 3, fault: "abort", match: "write_"'; do
+        fake "{$broken}"
+        run -125 bwsweep check base.json --bisect
+    done
+}

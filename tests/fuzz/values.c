@@ -1,0 +1,64 @@
+// Sizes, rates, dates, selectors and name patterns, from one string.
+#include "cli/values.h"
+#include "analysis/peak.h"
+#include "base/units.h"
+#include "cli/name_pattern.h"
+#include "measure/selection.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void try_numbers(const char *text) {
+    Error error;
+    uint64_t bytes = 0;
+    Peak peak;
+    NumberList sizes = {0};
+    double percent = 0;
+    char stamp[24];
+    assert(!parse_size(text, &bytes, &error) ||
+           (bytes >= KIB && bytes <= MAX_SIZE && bytes % KIB == 0));
+    assert(!parse_sizes(text, &sizes, &error) || sizes.count > 0);
+    assert(!parse_peak(text, &peak, &error) || (isfinite(peak.gbps) && peak.gbps > 0));
+    assert(!parse_percent(text, &percent, &error) || (percent >= 0 && percent <= 100));
+    assert(!parse_utc_time(text, stamp, &error) || strlen(stamp) == 20);
+}
+
+static void try_selector(const char *text) {
+    DeviceInfo machine[] = {{0, "CPU", .type = DEVICE_CPU},
+                            {1, "GPU", .pci = "0000:3b:00.0", .uuid = "c86d8e9e-cc92"}};
+    DeviceList chosen = {0};
+    Error error;
+    assert(!select_devices(&(DeviceList){machine, 2, 2}, text, NULL, false, &chosen, &error) ||
+           chosen.count > 0);
+    free(chosen.items);
+}
+
+// As a pattern, and as the names that fill one.
+static void try_names(const char *text) {
+    Result result = {0};
+    DeviceRun *run = result_add_device(&result, &(DeviceInfo){0});
+    TEXT_SET(result.host.name, "%s", text);
+    TEXT_SET(run->info.name, "%s", text);
+    peak_look_up(run, "");
+    Error error;
+    name_pattern_check(text, &error);
+    free(name_pattern_fill(text, &result));
+    char *path = name_pattern_fill("{host}{device}", &result);
+    assert(!strchr(path, '/') && path[0] != '.' && path[0] != '-' && strlen(path) < 200);
+    free(path);
+    result_free(&result);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *text = require_memory(strndup((const char *)data, size));
+    text_init();
+    try_numbers(text);
+    try_selector(text);
+    try_names(text);
+    free(text);
+    return 0;
+}

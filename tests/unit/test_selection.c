@@ -1,0 +1,85 @@
+#include "measure/selection.h"
+#include "support/testing.h"
+
+#include <stdlib.h>
+
+static DeviceInfo machine[] = {
+    {0, "Core i7", .type = DEVICE_CPU, .platform = "Portable Computing Language",
+     .version = "OpenCL 3.0 PoCL", .shares_host_memory = true},
+    {1, "Iris Xe", .type = DEVICE_GPU, .platform = "Intel", .pci = "0000:00:02.0",
+     .shares_host_memory = true},
+    {2, "FPGA", .type = DEVICE_ACCELERATOR, .platform = "Intel"},
+    {3, "RTX 4090", .type = DEVICE_GPU, .platform = "NVIDIA CUDA", .pci = "0000:3b:00.0",
+     .uuid = "c86d8e9e-cc92"},
+    {4, "gfx1100", "Radeon RX 7900 XTX", .type = DEVICE_GPU, .platform = "AMD", .pci = "c8:00.0"},
+};
+static const DeviceList devices = {machine, COUNT_OF(machine), COUNT_OF(machine)};
+
+// A bit for each device chosen; 0 for a refusal.
+static uint32_t chosen(const char *selector, const char *platform) {
+    DeviceList list = {0};
+    Error error;
+    uint32_t bits = 0;
+    const bool fine = select_devices(&devices, selector, platform, false, &list, &error);
+    FOR_EACH (const DeviceInfo, device, list) {
+        bits |= UINT32_C(1) << device->index;
+    }
+    free(list.items);
+    return fine ? bits : 0;
+}
+
+TEST(the_default_is_discrete_then_integrated) {
+    assert_int_equal(chosen(NULL, NULL), 1 << 3);
+    assert_int_equal(chosen(NULL, "intel"), 1 << 1);
+    assert_int_equal(chosen(NULL, "pocl"), 1 << 0);
+}
+
+TEST(each_kind_of_selector_finds_its_device) {
+    static const char *const selectors[] = {"3",
+                                            " 3 ",
+                                            "4090",
+                                            "rtx",
+                                            "0000:3b:00.0",
+                                            "00000000:3B:00.0",
+                                            "3b:00",
+                                            "GPU-c86d8e9e-cc92"};
+    for (size_t i = 0; i < COUNT_OF(selectors); i++) {
+        assert_int_equal(chosen(selectors[i], NULL), 1 << 3);
+    }
+    assert_int_equal(chosen("radeon", NULL), 1 << 4);
+    assert_int_equal(chosen("0000:c8:00.0", NULL), 1 << 4);
+    assert_int_equal(chosen("CPU", NULL), 1 << 0);
+    assert_int_equal(chosen("all", NULL), 0x1f);
+    assert_int_equal(chosen("all-gpus", NULL), 0x1a);
+}
+
+TEST(none_or_several_are_refused) {
+    assert_int_equal(chosen("7", NULL), 0);
+    assert_int_equal(chosen("gpu", NULL), 0);
+    assert_int_equal(chosen("3", "AMD"), 0);
+}
+
+TEST(a_baseline_follows_its_card_and_takes_no_other) {
+    DeviceInfo wanted = {9,
+                         "Old name",
+                         .type = DEVICE_GPU,
+                         .platform = "NVIDIA CUDA",
+                         .pci = "0000:01:00.0",
+                         .uuid = "c86d8e9e-cc92"};
+    DeviceInfo found;
+    Error error;
+    assert_true(find_same_device(&devices, &wanted, NULL, &found, &error));
+    assert_int_equal(found.index, 3);
+    wanted.uuid[0] = 'f';
+    assert_false(find_same_device(&devices, &wanted, NULL, &found, &error));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_default_is_discrete_then_integrated),
+        cmocka_unit_test(each_kind_of_selector_finds_its_device),
+        cmocka_unit_test(none_or_several_are_refused),
+        cmocka_unit_test(a_baseline_follows_its_card_and_takes_no_other),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
