@@ -122,7 +122,7 @@ void levels_find(DeviceRun *run) {
     StretchList stretches = flat_stretches(&curve, latency.count ? latency_step : bandwidth_step);
     merge_equal_bandwidths(&stretches, &curve, &bandwidth);
     run->levels.count = 0;
-    for (size_t i = 0; i < stretches.count; i++) {
+    for (size_t i = 0; i < stretches.count && curve.items; i++) {
         const Stretch *stretch = &stretches.items[i];
         const double smallest = curve.items[stretch->first].size;
         const double largest = curve.items[stretch->last].size;

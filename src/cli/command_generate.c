@@ -5,12 +5,10 @@
 
 #include <string.h>
 
-#define FOR_EACH_OPTION(row)                                                                       \
-    for (const OptionRow *row = option_rows; (row) < option_rows + option_row_count;               \
-         (row)++) /* NOLINT */
-#define FOR_EACH_SUBCOMMAND(row)                                                                   \
-    for (const CommandRow *row = command_rows + 1; (row) < command_rows + COMMAND_COUNT;           \
-         (row)++) /* NOLINT */
+#define FOR_EACH_OPTION                                                                            \
+    for (const OptionRow *row = option_rows; row < option_rows + option_row_count; row++)
+#define FOR_EACH_SUBCOMMAND                                                                        \
+    for (const CommandRow *row = command_rows + 1; row < command_rows + COMMAND_COUNT; row++)
 
 // Puts `escape` before each of the `special` characters.
 static void print_escaped(const char *text, const char *special, const char *escape) {
@@ -50,7 +48,7 @@ static void print_man_page(void) {
         print_roff("", row->help, "\n");
     }
     puts(".SH OPTIONS");
-    FOR_EACH_OPTION (row) {
+    FOR_EACH_OPTION {
         printf(".TP\n%s", row->letter ? label("\\fB\\-%c\\fR,", row->letter).text : "");
         print_roff(row->letter ? " \\fB\\-\\-" : "\\fB\\-\\-", row->name, "\\fR");
         print_roff(" \\fI", row->value ? row->value : "", "\\fR\n");
@@ -64,7 +62,7 @@ static void print_man_page(void) {
 static void print_bash(void) {
     puts("_bwsweep() {\n    local word=${COMP_WORDS[COMP_CWORD]} words=\n    case "
          "${COMP_WORDS[COMP_CWORD - 1]} in");
-    FOR_EACH_OPTION (row) {
+    FOR_EACH_OPTION {
         if (row->words) {
             printf("    --%s%s) words='", row->name,
                    row->letter ? label("|-%c", row->letter).text : "");
@@ -73,11 +71,11 @@ static void print_bash(void) {
         }
     }
     fputs("    *) if [[ $word == -* ]]; then words='", stdout);
-    FOR_EACH_OPTION (row) {
+    FOR_EACH_OPTION {
         printf(" --%s", row->name);
     }
     fputs("'\n       elif ((COMP_CWORD == 1)); then words='", stdout);
-    FOR_EACH_SUBCOMMAND (row) {
+    FOR_EACH_SUBCOMMAND {
         printf(" %s", row->name);
     }
     puts("'; fi ;;\n    esac\n    mapfile -t COMPREPLY < <(compgen -P \"${word%\"${word##*,}\"}\" "
@@ -87,7 +85,7 @@ static void print_bash(void) {
 
 static void print_zsh(void) {
     puts("#compdef bwsweep\n_arguments -s \\");
-    FOR_EACH_OPTION (row) {
+    FOR_EACH_OPTION {
         printf("  '*'%s'[", row->letter ? label("{--%s,-%c}", row->name, row->letter).text
                                         : label("--%s", row->name).text);
         for (const char *letter = row->help; *letter; letter++) {
@@ -105,7 +103,7 @@ static void print_zsh(void) {
         printf("%s' \\\n", row->words ? ")" : "");
     }
     fputs("  '1:command:(", stdout);
-    FOR_EACH_SUBCOMMAND (row) {
+    FOR_EACH_SUBCOMMAND {
         printf(" %s", row->name);
     }
     puts(")' \\\n  '*:file:_files'");
@@ -118,11 +116,11 @@ static void print_fish_help(const char *help) {
 }
 
 static void print_fish(void) {
-    FOR_EACH_SUBCOMMAND (row) {
+    FOR_EACH_SUBCOMMAND {
         printf("complete -c bwsweep -n __fish_use_subcommand -f -a %s", row->name);
         print_fish_help(row->help);
     }
-    FOR_EACH_OPTION (row) {
+    FOR_EACH_OPTION {
         printf("complete -c bwsweep -l %s %s%s", row->name,
                row->letter ? label("-s %c", row->letter).text : "",
                takes_file(row) ? " -r"

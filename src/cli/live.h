@@ -20,6 +20,6 @@ void live_close(Live *live);
 DeviceRun *live_add_device(Live *live, const Options *options, const DeviceInfo *device);
 
 // Measures each added device in turn, going on past one that fails.
-void live_measure(Live *live, const Settings *completed);
+void live_measure(Live *live, const Settings *settings);
 // Judges the run, and puts it through its saved form so that `show` prints the very same.
 void live_finish(Live *live);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_GROUPS = 2048, HELPER_GROUP = 256, HOST_SUM_WORDS = 4096 };
+enum { MOST_GROUPS = 2048, HELPER_GROUP = 256, LEAST_SHARE = 1024, HOST_SUM_WORDS = 4096 };
 
 // A display driver resets a GPU that stays busy for a second or two.
 static const double batch_target_ns = 100 * MILLISECOND;
@@ -46,8 +46,10 @@ bool data_init(Session *session, Error *error) {
 }
 
 static uint32_t group_count(const Session *session, const Region *region) {
-    const uint32_t wanted = 8 * compute_units_of(&session->info);
-    return MIN(MIN(wanted, MOST_GROUPS), region->elements / HELPER_GROUP + 1);
+    // Mesa's CPU device cuts a loop short after 65,535 turns, so a CPU gets many short shares.
+    const uint32_t wanted =
+        session->info.type == DEVICE_CPU ? MOST_GROUPS : 8 * compute_units_of(&session->info);
+    return MIN(MIN(wanted, MOST_GROUPS), region->elements / LEAST_SHARE + 1);
 }
 
 // The seed that continues a sequence in buffer number `buffer`.

@@ -5,21 +5,22 @@
 
 enum { MOST_POINTS = 20000, DEFAULT_ROUNDS = 3 };
 
-// Fills in the suites, operations, patterns and rounds that were left to the default.
+// Fills in the suites, operations, patterns and rounds that were left to the default. The functions
+// that take `settings` need that done.
 Settings settings_completed(const Settings *given);
 // Refuses settings that contradict each other or ask for too many points.
-bool settings_check(const Settings *completed, Error *error);
+bool settings_check(const Settings *settings, Error *error);
 
 typedef LIST(uint64_t) SizeList;
 
 // Ascending.
-SizeList plan_sizes(const Settings *completed, Suite suite);
+SizeList plan_sizes(const Settings *settings, Suite suite);
 
 Point plan_point(const PointKey *key, const DeviceInfo *device);
 
 // Every point, sorted and not yet measured. `largest` is the largest size that the device can run
 // for each operation of the sweep.
-PointList plan_points(const Settings *completed, const DeviceInfo *device,
+PointList plan_points(const Settings *settings, const DeviceInfo *device,
                       const uint64_t largest[SWEEP_OP_COUNT]);
 
 // Strided with one stream, at no size yet: the simplest kernel of an operation.

@@ -56,9 +56,12 @@ static int rank(const DeviceInfo *device) {
     return ranks[device->type] + (device->type == DEVICE_GPU && !device->shares_host_memory);
 }
 
+// Of two of one kind, the first, unless the other has clearly more memory.
 static void keep_only_best(DeviceList *devices) {
     FOR_EACH (const DeviceInfo, device, *devices) {
-        if (rank(device) > rank(devices->items)) {
+        const int lead = rank(device) - rank(devices->items);
+        if (lead > 0 ||
+            (lead == 0 && device->memory_bytes > devices->items->memory_bytes / 4 * 5)) {
             devices->items[0] = *device;
         }
     }

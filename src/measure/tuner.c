@@ -133,7 +133,6 @@ static uint64_t affordable_size(Search *search, uint64_t size) {
     return size;
 }
 
-// With no shape that works, the point runs the first and fails by itself.
 static const Entry *choose_among_winners(Search *search, uint64_t size) {
     const Entry *first = NULL;
     size_t winners = 0;
@@ -143,8 +142,7 @@ static const Entry *choose_among_winners(Search *search, uint64_t size) {
         winners += entry->finalist;
     }
     search->key.size = size;
-    const Entry *best = winners > 1 ? play_off(search, search->tuner->screenings + 1) : first;
-    return best ? best : search->entries.items;
+    return winners > 1 ? play_off(search, search->tuner->screenings + 1) : first;
 }
 
 void tune(const Tuner *tuner, const ShapeList *candidates, Point **points, size_t count) {
@@ -152,7 +150,7 @@ void tune(const Tuner *tuner, const ShapeList *candidates, Point **points, size_
     FOR_EACH (const Shape, shape, *candidates) {
         LIST_ADD(&search.entries)->shape = shape;
     }
-    if (search.entries.count == 0) {
+    if (!search.entries.items) {
         return;
     }
 
@@ -168,8 +166,9 @@ void tune(const Tuner *tuner, const ShapeList *candidates, Point **points, size_
     }
     for (size_t i = 0; i < count; i++) {
         const uint64_t size = points[i]->key.size;
-        points[i]->shape =
-            *(size >= top && large ? large : choose_among_winners(&search, size))->shape;
+        const Entry *best = size >= top && large ? large : choose_among_winners(&search, size);
+        // With no shape that works, the point runs the first and fails by itself.
+        points[i]->shape = best ? *best->shape : candidates->items[0];
     }
     free(search.entries.items);
 }

@@ -5,4 +5,4 @@
 
 Report compare_report(const Comparison *comparison, uint32_t charts);
 
-void comparison_describe(const void *comparison, Document *document);
+void comparison_describe(const void *subject, Document *document);

@@ -60,8 +60,9 @@ cl_int fake_device_info(cl_device_id id, cl_device_info name, size_t room, void 
         return CL_INVALID_VALUE;
     }
     // JSON cannot hold every byte.
-    if (name == CL_DEVICE_NAME && getenv("FAKE_CL_NAME")) {
-        return give_text(getenv("FAKE_CL_NAME"), room, out, length);
+    const char *raw_name = getenv("FAKE_CL_NAME");
+    if (name == CL_DEVICE_NAME && raw_name) {
+        return give_text(raw_name, room, out, length);
     }
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         if (numbers[i].name == name) {

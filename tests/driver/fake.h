@@ -29,7 +29,7 @@ void hang_if(const char *place);
 // Appends a line to the file that "log" names.
 void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-cl_int fake_device_info(cl_device_id device, cl_device_info name, size_t room, void *out,
+cl_int fake_device_info(cl_device_id id, cl_device_info name, size_t room, void *out,
                         size_t *length);
 void install_objects(void);
 void install_commands(void);

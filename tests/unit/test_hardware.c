@@ -127,10 +127,10 @@ TEST(the_tightest_memory_limit_counts_wherever_it_sits) {
 }
 
 TEST(a_gpu_without_an_opencl_device_gets_advice) {
-    TREE(CARD "class", "0x030200\n", CARD "vendor", "0x10de\n", "proc/driver/nvidia/version",
-         "NVRM\n", "sys/bus/pci/devices/1/class", "0x030000\n", "sys/bus/pci/devices/1/vendor",
-         "0x8086\n", "sys/bus/pci/devices/2/class", "0x060000\n", "sys/bus/pci/devices/2/vendor",
-         "0x1002\n");
+    TREE("sys/bus/pci/devices/0/class", "0x030200\n", "sys/bus/pci/devices/0/vendor", "0x10de\n",
+         "proc/driver/nvidia/version", "NVRM\n", "sys/bus/pci/devices/1/class", "0x030000\n",
+         "sys/bus/pci/devices/1/vendor", "0x8086\n", "sys/bus/pci/devices/2/class", "0x060000\n",
+         "sys/bus/pci/devices/2/vendor", "0x1002\n");
     DeviceInfo cpu = {.type = DEVICE_CPU, .vendor_id = VENDOR_INTEL};
     TextList advice = {0};
     missing_drivers_advise(root, &(DeviceList){&cpu, 1, 1}, &advice);
