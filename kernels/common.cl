@@ -39,11 +39,12 @@
 #define PROOF __global uint *restrict sums, const uint seed, const uint mask, const uint key
 
 // A reading kernel ends with this. The store depends on every lane loaded, so no compiler can drop
-// a load. Timing passes mask 0 and key 1, which never stores; verifying passes 0 and 0.
+// a load. Timing passes mask 0 and key 1, which never stores; verifying passes 0 and 0. The seed
+// goes in once, so that old sums fail even where new data has the same total.
 #define REPORT(sum)                                                                                \
     const uint folded = PASTE(fold, WIDTH)(sum);                                                   \
     if ((folded & mask) == key) {                                                                  \
-        sums[get_global_id(0)] = folded;                                                           \
+        sums[get_global_id(0)] = folded + (get_global_id(0) ? 0 : seed);                           \
     }
 
 #define store_plain(value, place) place = value

@@ -5,6 +5,5 @@ __kernel void KERNEL(__global const uint *restrict chain, const uint start, cons
     for (uint done = 0; done < loads; done += 4) {
         at = chain[chain[chain[chain[at]]]];
     }
-    const uint end = at + seed;
-    REPORT(end)
+    REPORT(at)
 }

@@ -17,6 +17,8 @@ __kernel void KERNEL(INPUT(source) const uint count, const uint stride, const ui
         at += ACCESSES;
         at -= at >= count ? count : 0;
     }
-    const BITS sum = partial[0] + partial[1] + partial[2] + partial[3];
+    // One work-item counts twice: an even number of equal sums would hide their top bits.
+    const BITS sum =
+        (partial[0] + partial[1] + partial[2] + partial[3]) * (get_local_id(0) ? 1U : 2U);
     REPORT(sum)
 }

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "system/files.h"
 
 #include <signal.h>
 
@@ -18,6 +19,7 @@ static ExitStatus run(const Options *options) {
 }
 
 int main(int argc, char **argv) {
+    hold_standard_streams();
     text_init();
     // A closed pipe or a file-size limit becomes an error to report, not a sudden end.
     signal(SIGPIPE, SIG_IGN);

@@ -77,7 +77,8 @@ static void explain_by_launch_cost(Narrator *narrator, Change direction) {
         TEXT_SET(finding->text, "every launch costs %s %s", format_duration(fabs(shift_ns)).text,
                  shift_ns > 0 ? "more" : "less");
         FOR_EACH (const PointChange, change, comparison->changes) {
-            if (change->change == direction && fabs(added_ns(change)) < 2 * fabs(shift_ns)) {
+            const Change own = change->change == CHANGE_UNSTEADY ? CHANGE_SLOWER : change->change;
+            if (own == direction && fabs(added_ns(change)) < 2 * fabs(shift_ns)) {
                 narrator->explained[change - comparison->changes.items] = true;
                 finding->points++;
             }
@@ -177,6 +178,8 @@ static void tell(Narrator *narrator, const Group *group, bool by_shape) {
                     format_change(median_of(group, percent_of)).text);
     } else if (!isnan(first->percent)) {
         TEXT_APPEND(finding->text, ": %s", format_change(median_of(group, percent_of)).text);
+        TEXT_APPEND(finding->text, "%s",
+                    first->change == CHANGE_UNSTEADY ? ", but not in the fastest rounds" : "");
     } else if (first->change == CHANGE_GAINED) {
         TEXT_APPEND(finding->text, ": has a figure now");
     } else {
@@ -217,9 +220,9 @@ static void tell_by_operation(Narrator *narrator, Change kind, bool by_shape) {
 }
 
 FindingList findings_of(const DeviceComparison *comparison) {
-    static const Change order[] = {CHANGE_BROKE,         CHANGE_LOST,    CHANGE_SLOWER,
-                                   CHANGE_STILL_FAILING, CHANGE_RETUNED, CHANGE_FASTER,
-                                   CHANGE_GAINED};
+    static const Change order[] = {CHANGE_BROKE,         CHANGE_LOST,     CHANGE_SLOWER,
+                                   CHANGE_STILL_FAILING, CHANGE_UNSTEADY, CHANGE_RETUNED,
+                                   CHANGE_FASTER,        CHANGE_GAINED};
     Narrator narrator = {comparison,
                          .explained = allocate_zeroed(comparison->changes.count, sizeof(bool))};
     FOR_EACH (char *, fault, comparison->now->faults) {

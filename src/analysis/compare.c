@@ -6,8 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const change_names[] = {"same",          "slower", "faster",  "broke",      "lost",
-                                    "still failing", "gained", "retuned", "no figures", NULL};
+const char *const change_names[] = {"same", "slower",        "unsteady", "faster",  "broke",
+                                    "lost", "still failing", "gained",   "retuned", "no figures",
+                                    NULL};
 
 // For the whole comparison, shared out among its tests (Bonferroni).
 static const double false_alarm_rate = 0.005;
@@ -62,12 +63,14 @@ static Test test_timer(Judge *judge, const Point *base, const Point *now, Timer 
     const double gain = log(point_speedup(base, now, timer));
     const double bound = fmax(noise_bound(judge, base, now, timer),
                               -log1p(-fmin(judge->comparison->threshold_percent / 100, 0.999)));
-    return (Test){.change = -gain - disturbance(after) > bound   ? CHANGE_SLOWER
-                            : gain - disturbance(before) > bound ? CHANGE_FASTER
-                                                                 : CHANGE_NONE,
-                  .timer = timer,
-                  .percent = 100 * expm1(gain),
-                  .detectable_percent = -100 * expm1(-bound)};
+    const double excused = disturbance(after, &judge->comparison->now->info);
+    Change change = CHANGE_NONE;
+    if (-gain > bound) {
+        change = -gain > bound + excused ? CHANGE_SLOWER : CHANGE_UNSTEADY;
+    } else if (gain > bound + disturbance(before, &judge->comparison->base->info)) {
+        change = CHANGE_FASTER;
+    }
+    return (Test){change, timer, 100 * expm1(gain), -100 * expm1(-bound - excused)};
 }
 
 // A drop by either timer counts; otherwise the profiler speaks.
@@ -100,8 +103,8 @@ static void weigh_old_shape(Judge *judge, PointChange *change) {
     }
     const Test old_shape = test_point(judge, change->base, change->in_old_shape);
     change->old_shape_percent = old_shape.percent;
-    if (old_shape.change == CHANGE_SLOWER) {
-        change->change = CHANGE_SLOWER;
+    if (old_shape.change == CHANGE_SLOWER || old_shape.change == CHANGE_UNSTEADY) {
+        change->change = old_shape.change;
     } else if (change->change == CHANGE_SLOWER) {
         change->change = CHANGE_RETUNED;
     }
@@ -130,6 +133,16 @@ static PointChange compare_points(Judge *judge, const Point *base, const Point *
     return change;
 }
 
+// Wrong data counts even in the shape of some other baseline.
+static bool failed_unjudged(const DeviceRun *base, const Point *in_old_shape) {
+    PointKey key = in_old_shape->key;
+    key.variant = VARIANT_NONE;
+    const Point *before = points_find(&base->points, &key);
+    return in_old_shape->status == STATUS_FAILED &&
+           !(before && before->status == STATUS_OK &&
+             shape_equal(&before->shape, &in_old_shape->shape));
+}
+
 static size_t own_points(const DeviceRun *run) {
     size_t count = 0;
     FOR_EACH (const Point, point, run->points) {
@@ -151,9 +164,12 @@ DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
     }
     size_t matched = 0;
     FOR_EACH (const Point, point, now->points) {
-        const Point *before = points_find(&base->points, &point->key);
-        if (point->key.variant != VARIANT_BASELINE_SHAPE &&
-            (before || point->status == STATUS_FAILED)) {
+        const Point *before = point->key.variant == VARIANT_BASELINE_SHAPE
+                                  ? NULL
+                                  : points_find(&base->points, &point->key);
+        if (point->key.variant == VARIANT_BASELINE_SHAPE
+                ? failed_unjudged(base, point)
+                : before || point->status == STATUS_FAILED) {
             const PointChange change = compare_points(&judge, before, point);
             *LIST_ADD(&comparison.changes) = change;
             comparison.counts[change.change]++;
@@ -175,8 +191,12 @@ bool change_is_regression(const DeviceComparison *comparison, Change change) {
 }
 
 bool comparison_has_new_fault(const DeviceComparison *comparison) {
-    const size_t known = comparison->allow_known_failures ? comparison->base->faults.count : 0;
-    return comparison->now->faults.count > known;
+    size_t known = 0;
+    FOR_EACH (char *, fault, comparison->now->faults) {
+        known +=
+            comparison->allow_known_failures && text_list_has(&comparison->base->faults, *fault);
+    }
+    return known < comparison->now->faults.count;
 }
 
 bool comparison_regressed(const DeviceComparison *comparison) {
@@ -193,15 +213,4 @@ size_t comparison_figures(const DeviceComparison *comparison) {
         count += isnan(change->percent) ? 0 : 1;
     }
     return count;
-}
-
-static int by_key(const void *key, const void *change) {
-    return key_compare(key, &((const PointChange *)change)->now->key);
-}
-
-const PointChange *comparison_find(const DeviceComparison *comparison, const PointKey *key) {
-    return comparison->changes.count
-               ? bsearch(key, comparison->changes.items, comparison->changes.count,
-                         sizeof(PointChange), by_key)
-               : NULL;
 }

@@ -6,6 +6,7 @@
 typedef enum {
     CHANGE_NONE,
     CHANGE_SLOWER,
+    CHANGE_UNSTEADY, // slower in the median, but not in its fastest rounds
     CHANGE_FASTER,
     CHANGE_BROKE, // failed, and did not in the baseline
     CHANGE_LOST,  // had a figure, and is now skipped
@@ -58,4 +59,3 @@ bool comparison_has_new_fault(const DeviceComparison *comparison);
 bool comparison_regressed(const DeviceComparison *comparison);
 // Points with a figure in both runs.
 size_t comparison_figures(const DeviceComparison *comparison);
-const PointChange *comparison_find(const DeviceComparison *comparison, const PointKey *key);

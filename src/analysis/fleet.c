@@ -85,10 +85,13 @@ static bool same_model(const Member *first, const Member *other) {
 }
 
 // A figure by host clock includes the launch, so it is no peer of one by the profiler.
+// The better conditions sort last, and so win a tie.
 static int by_conditions(const FleetFigure *left, const FleetFigure *right) {
-    const uint64_t a[] = {left->size, left->timer, left->pattern};
-    const uint64_t b[] = {right->size, right->timer, right->pattern};
-    return memcmp(a, b, sizeof a);
+    if (left->size != right->size) {
+        return left->size < right->size ? -1 : 1;
+    }
+    return left->timer != right->timer ? (int)left->timer - (int)right->timer
+                                       : (int)right->pattern - (int)left->pattern;
 }
 
 static int by_conditions_then_rate(const void *a, const void *b) {
@@ -98,45 +101,55 @@ static int by_conditions_then_rate(const void *a, const void *b) {
     return order ? order : (left->gbps > right->gbps) - (left->gbps < right->gbps);
 }
 
-// The upper median, so that of two devices the slower is judged by the faster.
-static void set_references(const Model *model, Op op) {
+// The peers are those measured as most of the model were. Their upper median is the reference, so
+// that of two devices the slower is judged by the faster. Returns how many there are.
+static size_t set_references(const Model *model, Op op) {
     LIST(FleetFigure *) figures = {0};
     for (size_t i = 0; i < model->count; i++) {
         if (!isnan(model->members[i].figures[op].gbps)) {
             *LIST_ADD(&figures) = &model->members[i].figures[op];
         }
     }
-    if (figures.count) {
-        qsort(figures.items, figures.count, sizeof(FleetFigure *), by_conditions_then_rate);
+    if (!figures.items) {
+        return 0;
     }
+    qsort(figures.items, figures.count, sizeof(FleetFigure *), by_conditions_then_rate);
+    FleetFigure **peers = figures.items;
+    size_t count = 0;
     for (size_t first = 0, end = 0; first < figures.count; first = end) {
         while (end < figures.count &&
                by_conditions(figures.items[first], figures.items[end]) == 0) {
             end++;
         }
-        for (size_t i = first; i < end && end - first > 1; i++) {
-            figures.items[i]->reference = figures.items[(first + end) / 2]->gbps;
+        if (end - first >= count) {
+            peers = figures.items + first;
+            count = end - first;
         }
     }
+    for (size_t i = 0; i < count; i++) {
+        peers[i]->reference = peers[count / 2]->gbps;
+    }
     free(figures.items);
+    return count;
 }
 
 // A device is slow only if its fastest rounds are: something else running is not its fault.
-static void judge_member(Member *member, const Model *model) {
-    bool has_peer = false;
+static void judge_member(Member *member, const Model *model, const size_t peers[SWEEP_OP_COUNT]) {
+    const bool has_trouble = member->findings.count > 0;
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         const FleetFigure *figure = &member->figures[op];
-        has_peer |= !isnan(figure->reference);
+        const bool expected = !isnan(figure->gbps) || 2 * peers[op] > model->count;
         if (figure->calm_gbps < figure->reference * (1 - member->threshold_percent / 100)) {
             text_list_add(&member->findings, "%s is slow: %s GB/s against %s (%s)", op_names[op],
                           format_figure(figure->gbps).text, format_figure(figure->reference).text,
                           format_change(100 * (figure->gbps / figure->reference - 1)).text);
+        } else if (expected && isnan(figure->reference) && !has_trouble) {
+            text_list_add(&member->findings, "not judged: a headline is missing, or has another "
+                                             "size, pattern or timer than its peers'");
         }
     }
-    if (!has_peer && model->count > 1 && member->findings.count == 0) {
-        text_list_add(&member->findings,
-                      "not judged: no other device of its model has a headline of "
-                      "the same size, pattern and timer");
+    if (model->count == 1 && member->is_low) {
+        text_list_add(&member->findings, "it has no peer, and is low against its peak");
     }
 }
 
@@ -149,11 +162,12 @@ static void judge_models(Fleet *fleet) {
         }
         const Model model = {members + first, end - first};
         qsort(model.members, model.count, sizeof *members, by_host_and_index);
+        size_t peers[SWEEP_OP_COUNT];
         for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-            set_references(&model, op);
+            peers[op] = set_references(&model, op);
         }
         for (size_t i = 0; i < model.count; i++) {
-            judge_member(&model.members[i], &model);
+            judge_member(&model.members[i], &model, peers);
         }
         *LIST_ADD(&fleet->models) = model;
     }
@@ -171,7 +185,8 @@ void fleet_judge(Fleet *fleet, const FleetRules *rules) {
     judge_models(fleet);
     FOR_EACH (const Member, member, fleet->members) {
         FOR_EACH (char *, obstacle, member->obstacles) {
-            text_list_add(&fleet->obstacles, "%s", *obstacle);
+            *LIST_ADD(&fleet->obstacles) =
+                text_format("%s, device %u: %s", member->host, member->index, *obstacle);
         }
     }
 }

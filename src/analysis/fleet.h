@@ -24,6 +24,8 @@ typedef struct {
     char started[24];
     double threshold_percent;
     double peak_gbps;
+    bool is_low; // by its own verdict
+    bool maybe_cached;
     FleetFigure figures[SWEEP_OP_COUNT];
     TextList findings;
     TextList obstacles; // count only if this is the device's newest run

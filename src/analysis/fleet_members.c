@@ -10,7 +10,7 @@
 static FleetFigure figure_of(const DeviceRun *run, Op op) {
     const Headline *headline = &run->summary[op];
     const Point *point = headline_point(run, op);
-    const double calm = point ? exp(disturbance(&point->timings[headline->timer])) : 1;
+    const double calm = point ? exp(disturbance(&point->timings[headline->timer], &run->info)) : 1;
     return (FleetFigure){.gbps = headline->gbps,
                          .calm_gbps = headline->gbps * calm,
                          .size = headline->size,
@@ -52,16 +52,16 @@ void fleet_add(Fleet *fleet, const char *path, const Result *result, const Fleet
                            .memory_bytes = device->shares_host_memory ? 0 : device->memory_bytes,
                            .index = device->index,
                            .threshold_percent = threshold_for(device, rules->threshold_percent),
-                           .peak_gbps = run->peak.gbps};
+                           .peak_gbps = run->peak.gbps,
+                           .is_low = run->verdict.kind == VERDICT_LOW};
         TEXT_SET(member->pci, "%s", device->pci);
         TEXT_SET(member->started, "%s", result->started);
         for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
             member->figures[op] = figure_of(run, op);
+            member->maybe_cached |=
+                !isnan(run->summary[op].gbps) && run->summary[op].size < device_memory_from(device);
         }
         note_trouble(member, result, run, rules);
-    }
-    if (result->devices.count == 0) {
-        text_list_add(&fleet->obstacles, "%s holds no device", path);
     }
 }
 

@@ -10,7 +10,7 @@ const char *result_name(const NamedResult *file) {
 // Of two devices in two files. Sets of cards on different hosts pair up by name and index.
 static int kinship(const DeviceInfo *a, const DeviceInfo *b) {
     const bool same_card =
-        (a->uuid[0] && strcmp(a->uuid, b->uuid) == 0) || (a->pci[0] && strcmp(a->pci, b->pci) == 0);
+        (a->uuid[0] && strcmp(a->uuid, b->uuid) == 0) || pci_addresses_match(a->pci, b->pci);
     if (a->type != b->type) {
         return 0;
     }

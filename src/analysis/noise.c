@@ -27,10 +27,12 @@ static double sorted_rounds(const Timing *timing, double sorted[static MAX_ROUND
     return sort_for_median(sorted, timing->round_count);
 }
 
-double disturbance(const Timing *timing) {
+double disturbance(const Timing *timing, const DeviceInfo *device) {
     double sorted[MAX_ROUNDS];
     const double median = sorted_rounds(timing, sorted);
-    return timing->round_count ? log(median / sorted[(timing->round_count - 1) / 4]) : 0;
+    const double seen =
+        timing->round_count ? log(median / sorted[(timing->round_count - 1) / 4]) : 0;
+    return fmin(seen, log(device->shares_host_memory ? 2 : 1.125));
 }
 
 // The mean of the median absolute deviation of so many normal values, in standard deviations.

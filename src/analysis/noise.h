@@ -21,7 +21,8 @@ double median_variance(double deviation, double drift, uint32_t rounds);
 
 // How much slower the median round was than the fastest quarter of the rounds. Interference only
 // ever slows a round, so a real slowdown is one that shows in these too.
-double disturbance(const Timing *timing);
+// Past what interference can do on such a device, it is the driver that is slow in most rounds.
+double disturbance(const Timing *timing, const DeviceInfo *device);
 
 // Sets each timing's value, low and high from its rounds.
 void timings_from_rounds(DeviceRun *run);

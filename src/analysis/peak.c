@@ -152,8 +152,12 @@ static void choose_among(DeviceRun *run, PeakRowList *rows) {
     const bool clock_fits = narrow(rows, device, has_clock_of);
     const double ratio = peak_by_clock(device, rows->items) / rows->items[0].gbps;
     const bool clock_differs = !clock_fits && !isnan(ratio) && !is_misapplied_multiplier(ratio);
-    // A board that is set slower than its model is a finding, so the advertised figure stays.
-    if (clock_differs && (ratio > well_above_advertised || !rows_agree(rows))) {
+    const double bus_share = (double)device->hardware.bus_bits / rows->items[0].bus_bits;
+    const bool other_bus =
+        !clock_fits && !isnan(ratio) && device->hardware.bus_bits && bus_share < 0.9;
+    // A board that is set slower than its model is a finding, so the advertised figure stays; one
+    // with a narrower bus is another model.
+    if (other_bus || (clock_differs && (ratio > well_above_advertised || !rows_agree(rows)))) {
         use_clock(run, rows->items);
     } else if (rows_agree(rows)) {
         use_row(run, rows->items);
@@ -198,16 +202,4 @@ void peak_look_up(DeviceRun *run, const char *modules) {
         explain_unlisted(run, modules);
     }
     free(rows.items);
-}
-
-void peak_override(DeviceRun *run, const Peak *given) {
-    if (isnan(given->gbps)) {
-        return;
-    }
-    const Peak known = run->peak;
-    run->peak = *given;
-    if (!given->memory_type[0]) {
-        TEXT_SET(run->peak.memory_type, "%s", known.memory_type);
-    }
-    TEXT_SET(run->peak_note, "given with --peak %s", given->model);
 }

@@ -11,3 +11,7 @@ bool parse_peak(const char *text, Peak *peak, Error *error);
 void peak_look_up(DeviceRun *run, const char *modules);
 // Does nothing if the user gave none.
 void peak_override(DeviceRun *run, const Peak *given);
+// One figure cannot serve devices of several models.
+bool peak_suits_devices(const Peak *given, const Result *result, Error *error);
+// Judges a saved result anew, if the user gave a peak.
+bool peak_apply(const Peak *given, Result *result, Error *error);

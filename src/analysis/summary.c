@@ -43,7 +43,12 @@ const Point *headline_point(const DeviceRun *run, Op op) {
     return best;
 }
 
-static Answer reaches_plateau(const DeviceRun *run, const Point *top, Timer timer) {
+Answer headline_plateau(const DeviceRun *run, Op op) {
+    const Point *top = headline_point(run, op);
+    if (!top) {
+        return ANSWER_UNKNOWN;
+    }
+    const Timer timer = point_best_timer(top);
     const Point *half = NULL;
     size_t sizes = 0;
     FOR_EACH (const Point, point, run->points) {
@@ -75,7 +80,7 @@ static void set_headline(DeviceRun *run, Op op) {
                                   .pattern = point->key.pattern,
                                   .size = point->key.size,
                                   .percent_of_peak = NAN,
-                                  .plateau = reaches_plateau(run, point, timer)};
+                                  .plateau = headline_plateau(run, op)};
 }
 
 // Judged on the headlines' series, as the fastest are the last to agree.

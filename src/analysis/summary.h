@@ -12,5 +12,8 @@ void summarise(DeviceRun *run);
 // The point behind an operation's headline, or NULL.
 const Point *headline_point(const DeviceRun *run, Op op);
 
+// Whether its curve has flattened, at a size that counts as memory.
+Answer headline_plateau(const DeviceRun *run, Op op);
+
 // The strided point and its multi twin at the largest size, with the most streams; false if none.
 bool pointer_contest(const DeviceRun *run, Op op, const Point **one, const Point **many);

@@ -1,5 +1,6 @@
 #include "analysis/verdict.h"
 
+#include "analysis/summary.h"
 #include "base/units.h"
 
 #include <math.h>
@@ -119,7 +120,9 @@ static void forget_above_peak_warning(TextList *warnings) {
 
 void verdict_judge(DeviceRun *run) {
     forget_above_peak_warning(&run->warnings);
-    for (Headline *headline = run->summary; headline < run->summary + SWEEP_OP_COUNT; headline++) {
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        Headline *headline = &run->summary[op];
+        headline->plateau = headline_plateau(run, op);
         headline->percent_of_peak = 100 * headline->gbps / run->peak.gbps;
         if (headline->percent_of_peak > 100) {
             headline->plateau = headline->plateau == ANSWER_YES ? ANSWER_NO : headline->plateau;

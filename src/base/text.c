@@ -115,18 +115,25 @@ const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
+bool text_list_has(const TextList *list, const char *text) {
+    FOR_EACH (char *, known, *list) {
+        if (strcmp(*known, text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void text_list_add(TextList *list, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *text = text_vformat(format, arguments);
     va_end(arguments);
-    FOR_EACH (char *, known, *list) {
-        if (strcmp(*known, text) == 0) {
-            free(text);
-            return;
-        }
+    if (text_list_has(list, text)) {
+        free(text);
+    } else {
+        *LIST_ADD(list) = text;
     }
-    *LIST_ADD(list) = text;
 }
 
 void text_list_free(TextList *list) {

@@ -43,6 +43,7 @@ bool starts_with(const char *text, const char *start);
 // "s" unless `count` is 1.
 const char *plural(size_t count);
 
+bool text_list_has(const TextList *list, const char *text);
 // Adds a cleaned line, unless the list has it already.
 void text_list_add(TextList *list, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_list_free(TextList *list);

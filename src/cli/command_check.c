@@ -24,8 +24,16 @@ static bool check_baseline(const Options *options, const NamedResult *base, Erro
     return any || fail(error, EXIT_USAGE, "%s has no point that these options select", base->path);
 }
 
+static bool is_listed(const DeviceList *devices, const DeviceInfo *device) {
+    bool listed = false;
+    FOR_EACH (const DeviceInfo, other, *devices) {
+        listed |= other->index == device->index;
+    }
+    return listed;
+}
+
 // With one device in the baseline, --device names the one to measure; with several, it picks
-// among them.
+// among them, and the rest leave the baseline.
 static bool find_devices(Live *live, const Options *options, Result *base, DeviceList *found,
                          Error *error) {
     if (options->device && base->devices.count == 1) {
@@ -40,13 +48,14 @@ static bool find_devices(Live *live, const Options *options, Result *base, Devic
     size_t kept = 0;
     FOR_EACH (DeviceRun, run, base->devices) {
         DeviceInfo device = {0};
-        fine =
-            fine && find_same_device(&live->devices, &run->info, options->platform, &device, error);
-        bool wanted = !fine;
-        FOR_EACH (const DeviceInfo, other, allowed) {
-            wanted |= other->index == device.index;
-        }
-        if (wanted) {
+        const bool there =
+            fine &&
+            find_same_device(&live->devices, &run->info, options->platform, &device, error) &&
+            (!is_listed(found, &device) ||
+             fail(error, EXIT_USAGE, "one of the baseline's devices named %s is not there",
+                  device_title(&device)));
+        fine = fine && (there || options->device);
+        if (there && is_listed(&allowed, &device)) {
             *LIST_ADD(found) = device;
             base->devices.items[kept++] = *run;
         } else {
@@ -78,9 +87,13 @@ static bool plan_device(Live *live, const Options *options, const DeviceRun *bef
     return requirement_can_judge(&options->requirement, run, ops, largest, error);
 }
 
+// For git bisect, a device that is not there is a broken commit, but wrong usage ends the search.
 static bool plan(Live *live, const Options *options, Result *base, Error *error) {
     DeviceList found = {0};
     bool planned = find_devices(live, options, base, &found, error);
+    if (!planned && options->bisect) {
+        error->status = EXIT_FAULT;
+    }
     for (size_t i = 0; planned && i < found.count; i++) {
         planned = plan_device(live, options, &base->devices.items[i], &found.items[i], error);
     }
@@ -109,29 +122,33 @@ static bool has_new_fault(const Comparison *comparison) {
     return fault;
 }
 
+static bool has_figures(const Comparison *comparison) {
+    bool any = false;
+    FOR_EACH (const Pair, pair, comparison->pairs) {
+        any |= comparison_figures(&pair->points) > 0;
+    }
+    return any;
+}
+
 static ExitStatus judge(const Live *live, const Options *options, const NamedResult *base) {
     const NamedResult both[] = {*base, live->run};
     Comparison comparison = compare_results(both, COUNT_OF(both), &options->tolerance);
     const Report report = compare_report(&comparison, options->charts);
     ExitStatus status =
         worse_status(deliver_run(options, &report, &live->run), comparison_status(&comparison));
-    print_obstacles(options, &comparison.obstacles);
+    print_comparison_problems(options, &comparison);
     status = worse_status(status, judge_requirement(options, &live->run.result));
     const ExitStatus trouble = report_trouble(&live->run.result, false);
     if (trouble == EXIT_INTERRUPTED || has_new_fault(&comparison) || !live->run.result.complete) {
         status = worse_status(status, trouble);
     }
+    // Wrong data at some points is a bad commit, not one that cannot be measured.
+    if (options->bisect && status == EXIT_FAULT && has_figures(&comparison) &&
+        live->run.result.complete) {
+        status = EXIT_CHECK_FAILED;
+    }
     comparison_free(&comparison);
     return status;
-}
-
-// A commit that cannot be measured is skipped; wrong usage stops the search, as it would mislead
-// at every commit.
-static ExitStatus for_bisect(ExitStatus status, bool driver_was_asked) {
-    if (status == EXIT_FINE || status == EXIT_CHECK_FAILED || status == EXIT_INTERRUPTED) {
-        return status;
-    }
-    return driver_was_asked ? EXIT_BISECT_SKIP : EXIT_BISECT_ABORT;
 }
 
 static ExitStatus check(const Options *options, NamedResult *base) {
@@ -162,5 +179,5 @@ ExitStatus command_check(const Options *options) {
                               : loaded ? error_print(&error)
                                        : EXIT_USAGE;
     results_free(&saved);
-    return options->bisect ? for_bisect(status, usable) : status;
+    return options->bisect && status == EXIT_FAULT ? EXIT_BISECT_SKIP : status;
 }

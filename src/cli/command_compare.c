@@ -11,7 +11,7 @@ ExitStatus command_compare(const Options *options) {
         Comparison comparison = compare_results(saved.items, saved.count, &options->tolerance);
         const Report report = compare_report(&comparison, options->charts);
         status = worse_status(deliver(options, &report), comparison_status(&comparison));
-        print_obstacles(options, &comparison.obstacles);
+        print_comparison_problems(options, &comparison);
         comparison_free(&comparison);
     }
     results_free(&saved);

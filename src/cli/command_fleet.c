@@ -1,3 +1,4 @@
+#include "analysis/peak.h"
 #include "cli/commands.h"
 #include "cli/outcome.h"
 #include "cli/output.h"
@@ -28,7 +29,8 @@ static void read_share(void *context, size_t reader) {
         const char *path = reading->paths.items[i];
         Result result;
         Error error;
-        if (!result_load(path, &result, &error) || !apply_peak(reading->options, &result, &error)) {
+        if (!result_load(path, &result, &error) ||
+            !peak_apply(&reading->options->peak, &result, &error)) {
             *LIST_ADD(&fleet->obstacles) = text_format("%s", error.text);
         } else if (strcmp(result.started, reading->options->since) < 0) {
             fleet->older_runs++;
@@ -48,6 +50,12 @@ ExitStatus command_fleet(const Options *options) {
     FOR_EACH (const char *, operand, options->operands) {
         find_files(*operand, ".json", &reading.paths);
     }
+    Error error;
+    if (!outputs_spare(options, (const char *const *)reading.paths.items, reading.paths.count,
+                       &error)) {
+        text_list_free(&reading.paths);
+        return error_print(&error);
+    }
     json_object_seed(0);
     run_in_threads(read_share, &reading, reading.readers);
     for (size_t reader = 0; reader < reading.readers; reader++) {
@@ -56,7 +64,8 @@ ExitStatus command_fleet(const Options *options) {
     fleet_judge(&fleet, &reading.rules);
     const Report report = fleet_report(&fleet);
     const ExitStatus status = worse_status(deliver(options, &report), fleet_status(&fleet));
-    print_obstacles(options, &fleet.obstacles);
+    print_problems(options, &fleet.obstacles);
+    print_problems(options, &fleet.shortfalls);
     fleet_free(&fleet);
     text_list_free(&reading.paths);
     return status;

@@ -1,3 +1,4 @@
+#include "analysis/peak.h"
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/outcome.h"
@@ -21,7 +22,7 @@ static bool choose_devices(Live *live, const Options *options, const Settings *s
     const uint64_t largest = sizes.items[sizes.count - 1];
     free(sizes.items);
     const Result *result = &live->run.result;
-    return selected && peak_suits_devices(options, result, error) &&
+    return selected && peak_suits_devices(&options->peak, result, error) &&
            check_requirement_early(options, result,
                                    settings->suites & BIT(SUITE_SWEEP) ? settings->ops : 0, largest,
                                    error);

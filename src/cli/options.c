@@ -50,16 +50,16 @@ static bool split_arguments(int argc, char **argv, GivenList *given, Options *op
     }
     bool valid = true;
     optind = 0;
-    for (int code; valid && (code = getopt_long(argc, argv, letters, long_options, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, letters, long_options, NULL)) != -1;) {
         if (code == OPERAND) {
             *LIST_ADD(&options->operands) = optarg;
         } else if (row_for_code(code)) {
             *LIST_ADD(given) = (Given){row_for_code(code), optarg};
-        } else {
+        } else if (valid) {
             valid = refuse_option(code, argv[optind - 1], error);
         }
     }
-    for (int i = optind; valid && i < argc; i++) {
+    for (int i = optind; i < argc; i++) {
         *LIST_ADD(&options->operands) = argv[i];
     }
     free(long_options);
@@ -125,11 +125,11 @@ bool options_parse(int argc, char **argv, Options *options, Error *error) {
         options->requirement.by_op[op] = NAN;
     }
     GivenList given = {0};
-    bool valid =
-        split_arguments(argc, argv, &given, options, error) && take_command(options, error);
+    Error later;
+    bool valid = split_arguments(argc, argv, &given, options, error);
+    valid = take_command(options, valid ? error : &later) && valid;
     FOR_EACH (const Given, one, given) {
         // Options are applied even after an error, since --bisect changes its exit status.
-        Error later;
         valid = apply(one, options, valid ? error : &later) && valid;
     }
     free(given.items);

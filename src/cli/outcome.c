@@ -1,34 +1,8 @@
 #include "cli/outcome.h"
 
-#include "analysis/peak.h"
 #include "system/child.h"
 
-#include <math.h>
-#include <string.h>
 #include <unistd.h>
-
-bool peak_suits_devices(const Options *options, const Result *result, Error *error) {
-    FOR_EACH (const DeviceRun, run, result->devices) {
-        const DeviceInfo *first = &result->devices.items[0].info;
-        const bool same_memory = first->shares_host_memory && run->info.shares_host_memory;
-        if (!isnan(options->peak.gbps) && !same_memory &&
-            strcmp(device_title(first), device_title(&run->info)) != 0) {
-            return fail(error, EXIT_USAGE, "one --peak cannot serve both %s and %s",
-                        device_title(first), device_title(&run->info));
-        }
-    }
-    return true;
-}
-
-bool apply_peak(const Options *options, Result *result, Error *error) {
-    FOR_EACH (DeviceRun, run, result->devices) {
-        if (!isnan(options->peak.gbps)) {
-            peak_override(run, &options->peak);
-            verdict_judge(run);
-        }
-    }
-    return peak_suits_devices(options, result, error);
-}
 
 bool check_requirement_early(const Options *options, const Result *result, uint32_t ops,
                              uint64_t largest_size, Error *error) {
@@ -43,8 +17,7 @@ bool check_requirement_early(const Options *options, const Result *result, uint3
 ExitStatus judge_requirement(const Options *options, const Result *result) {
     ExitStatus status = EXIT_FINE;
     Error error;
-    if (requirement_is_set(&options->requirement) &&
-        (!result->complete || !result->devices.count)) {
+    if (requirement_is_set(&options->requirement) && !result->complete) {
         fail(&error, EXIT_USAGE, "--require cannot pass an incomplete run");
         return error_print(&error);
     }
@@ -61,10 +34,21 @@ static bool share_a_terminal(void) {
     return isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
 }
 
-void print_obstacles(const Options *options, const TextList *obstacles) {
-    FOR_EACH (char *, obstacle, *obstacles) {
+void print_problems(const Options *options, const TextList *problems) {
+    FOR_EACH (char *, problem, *problems) {
         if (options->format != FORMAT_TABLE || !share_a_terminal()) {
-            fprintf(stderr, "bwsweep: %s\n", *obstacle);
+            fprintf(stderr, "bwsweep: %s\n", *problem);
+        }
+    }
+}
+
+void print_comparison_problems(const Options *options, const Comparison *comparison) {
+    print_problems(options, &comparison->obstacles);
+    print_problems(options, &comparison->missing);
+    FOR_EACH (const Pair, pair, comparison->pairs) {
+        // A live run prints its own.
+        if (pair->file->path[0]) {
+            print_problems(options, &pair->points.now->faults);
         }
     }
 }

@@ -36,11 +36,6 @@ static bool format_of(const char *path, Command command, Format *format, Error *
 
 static bool check_destination(const Options *options, const char *path, Error *error) {
     if (!name_pattern_is_used(path)) {
-        FOR_EACH (const char *, input, options->operands) {
-            if (files_are_same(*input, path)) {
-                return fail(error, EXIT_USAGE, "it is also an input, which would be lost");
-            }
-        }
         return file_can_save(path, error);
     }
     const uint32_t with_one_run = BIT(COMMAND_SWEEP) | BIT(COMMAND_SHOW) | BIT(COMMAND_CHECK);
@@ -51,6 +46,18 @@ static bool check_destination(const Options *options, const char *path, Error *e
     const bool usable = name_pattern_check(path, error) && folders_can_make(fixed_part, error);
     free(fixed_part);
     return usable;
+}
+
+bool outputs_spare(const Options *options, const char *const *inputs, size_t count, Error *error) {
+    FOR_EACH (const char *, path, options->outputs) {
+        for (size_t i = 0; i < count; i++) {
+            if (files_are_same(inputs[i], *path)) {
+                return fail(error, EXIT_USAGE,
+                            "cannot write %s: it is also an input, which would be lost", *path);
+            }
+        }
+    }
+    return true;
 }
 
 bool outputs_check(const Options *options, Error *error) {
@@ -64,7 +71,7 @@ bool outputs_check(const Options *options, Error *error) {
             return fail(error, EXIT_USAGE, "cannot write %s: %s", *path, error->text);
         }
     }
-    return true;
+    return outputs_spare(options, options->operands.items, options->operands.count, error);
 }
 
 static ExitStatus save(const Report *report, Format format, const char *path, SaveMode mode) {

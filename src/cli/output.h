@@ -6,6 +6,9 @@
 // Refuses, before any work, an -o file that could not be written.
 bool outputs_check(const Options *options, Error *error);
 
+// Refuses an -o file that is one of the inputs.
+bool outputs_spare(const Options *options, const char *const *inputs, size_t count, Error *error);
+
 // Writes every -o file, then stdout in `options->format`. Prints its own errors.
 ExitStatus deliver(const Options *options, const Report *report);
 

@@ -1,6 +1,6 @@
 #include "cli/saved.h"
 
-#include "cli/outcome.h"
+#include "analysis/peak.h"
 #include "result/result_file.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@ bool load_operands(const Options *options, ResultList *results) {
         Error error;
         saved->path = *path;
         if (!result_load(*path, &saved->result, &error) ||
-            !apply_peak(options, &saved->result, &error)) {
+            !peak_apply(&options->peak, &saved->result, &error)) {
             error_print(&error);
             all = false;
         }

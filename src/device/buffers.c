@@ -69,7 +69,7 @@ static bool within_device_limits(const DeviceInfo *device, const Needs *needs, E
     for (size_t i = 0; i < MOST_SIDES; i++) {
         total += needs->sides[i].count * needs->sides[i].bytes;
         if (needs->sides[i].bytes > largest) {
-            return fail(error, POINT_SKIPPED, "does not fit: a buffer may have at most %s",
+            return fail(error, POINT_SKIPPED, DOES_NOT_FIT ": a buffer may have at most %s",
                         format_size(largest).text);
         }
     }
@@ -81,7 +81,7 @@ static bool within_device_limits(const DeviceInfo *device, const Needs *needs, E
 static bool within_host_memory(uint64_t bytes, Error *error) {
     const uint64_t available = bytes ? host_memory_available("") : UINT64_MAX;
     return bytes + bytes / 8 + MIN(HOST_RESERVE, available / 2) <= available ||
-           fail(error, POINT_SKIPPED, "does not fit in the host memory that is free");
+           fail(error, POINT_SKIPPED, DOES_NOT_FIT " in the host memory that is free");
 }
 
 // A CPU's driver maps the buffer's own memory.
@@ -162,10 +162,15 @@ bool buffers_reserve(Session *session, const Needs *needs, Error *error) {
     if (!within_host_memory(on_host + (session->info.shares_host_memory ? on_device : 0), error)) {
         return false;
     }
-    cl_forget_failure();
+
     if (allocate_missing(session, needs, error)) {
         return true;
     }
-    release_the_rest(session, &(Needs){0}, &on_host);
-    return cl_ran_out_of_memory() && fail(error, POINT_SKIPPED, "does not fit: %s", error->text);
+    buffers_release(session);
+    return cl_ran_out_of_memory() && fail(error, POINT_SKIPPED, DOES_NOT_FIT ": %s", error->text);
+}
+
+void buffers_release(Session *session) {
+    uint64_t unused = 0;
+    release_the_rest(session, &(Needs){0}, &unused);
 }

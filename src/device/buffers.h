@@ -14,3 +14,4 @@ typedef struct {
 
 // Makes sure of at least this much. What does not fit is a skipped point, not a fault.
 bool buffers_reserve(Session *session, const Needs *needs, Error *error);
+void buffers_release(Session *session);

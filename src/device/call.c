@@ -101,9 +101,13 @@ bool cl_succeeded(cl_int status, const char *call, Error *error) {
     return fail(error, EXIT_FAULT, "%s failed with %s (%d)", call, name, status);
 }
 
-bool cl_ran_out_of_memory(void) {
+bool cl_could_not_allocate(void) {
     return latest_failure == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-           latest_failure == CL_OUT_OF_RESOURCES || latest_failure == CL_OUT_OF_HOST_MEMORY ||
+           latest_failure == CL_OUT_OF_HOST_MEMORY;
+}
+
+bool cl_ran_out_of_memory(void) {
+    return cl_could_not_allocate() || latest_failure == CL_OUT_OF_RESOURCES ||
            latest_failure == CL_INVALID_BUFFER_SIZE;
 }
 

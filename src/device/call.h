@@ -8,6 +8,8 @@
 
 // A problem with one point carries the exit status that it leads to; a skipped point is no fault.
 #define POINT_SKIPPED EXIT_FINE
+// How each reason starts that a smaller buffer might remove.
+#define DOES_NOT_FIT "does not fit"
 
 #define CL_CALL(function, ...) (heartbeat_note(#function), function(__VA_ARGS__))
 
@@ -19,6 +21,8 @@
     ((object) = CL_CALL(function, __VA_ARGS__, &(status)), cl_succeeded(status, #function, error))
 
 bool cl_succeeded(cl_int status, const char *call, Error *error);
-// Whether the latest failure was of a kind that means "no room".
+// Whether the latest failure said that there is no room...
+bool cl_could_not_allocate(void);
+// ...or may have meant that, if it came while allocating.
 bool cl_ran_out_of_memory(void);
 void cl_forget_failure(void);

@@ -25,6 +25,8 @@ typedef struct {
     bool started;
     uint64_t batch_bytes;
     double batch_start_ns;
+    cl_event events[MAX_STREAMS]; // a batch has at most one launch for each buffer
+    size_t event_count;
 } Pass;
 
 Region region_of_bytes(const cl_mem *buffer, uint64_t bytes) {
@@ -83,12 +85,24 @@ static bool enqueue(Session *session, Pass *pass, uint32_t buffer, uint32_t firs
     return kernel_set_arguments(kernel, 0, buffers, 2, range, 4, error) &&
            kernel_set_arguments(kernel, 6, NULL, 0, own[pass->helper].values,
                                 own[pass->helper].count, error) &&
-           kernel_enqueue(kernel, session->queue, items, group, NULL, error);
+           kernel_enqueue(kernel, session->queue, items, group, &pass->events[pass->event_count++],
+                          error);
+}
+
+// Only its event tells of a launch that found no room.
+static bool await_launches(const Session *session, Pass *pass, Error *error) {
+    bool completed = true;
+    for (size_t i = 0; completed && i < pass->event_count; i++) {
+        Sample unused;
+        completed = session_wait(session, session->queue, pass->events[i], 0, &unused, error);
+    }
+    pass->event_count = 0;
+    return completed;
 }
 
 // Waits for a full batch, and sizes the next from its time.
 static bool end_batch(Session *session, Pass *pass, Error *error) {
-    if (!CL_TRY(error, clFinish, session->queue)) {
+    if (!await_launches(session, pass, error)) {
         return false;
     }
     const double growth = fmin(batch_target_ns / (clock_ns() - pass->batch_start_ns), 4);
@@ -107,7 +121,8 @@ static bool read_back(const Session *session, cl_mem buffer, uint64_t offset, si
 
 static bool run_pass(Session *session, Helper helper, const Region *region, Expectation expected,
                      Tally *total, Error *error) {
-    Pass pass = {helper, region, expected, session_fresh_seed(session), false, 0, clock_ns()};
+    Pass pass = {helper, region, expected, session_fresh_seed(session),
+                 .batch_start_ns = clock_ns()};
     // A scattered element costs a whole line of memory, and more for its address.
     const uint64_t cost = (uint64_t)FLOAT4_BYTES * MIN(region->stride, 16);
     for (uint32_t buffer = 0; buffer < region->buffer_count; buffer++) {
@@ -124,7 +139,8 @@ static bool run_pass(Session *session, Helper helper, const Region *region, Expe
     }
     Tally tallies[MOST_GROUPS] = {{0}};
     const uint32_t groups = group_count(session, region);
-    if (!read_back(session, session->tally, 0, groups * sizeof *tallies, tallies, error)) {
+    if (!read_back(session, session->tally, 0, groups * sizeof *tallies, tallies, error) ||
+        !await_launches(session, &pass, error)) {
         return false;
     }
     *total = (Tally){0};

@@ -239,7 +239,7 @@ bool locate_device(const DeviceInfo *wanted, cl_platform_id *platform, cl_device
         if (strcmp(found.name, wanted->name) == 0 &&
             strcmp(found.platform, wanted->platform) == 0 &&
             (!wanted->uuid[0] || strcmp(found.uuid, wanted->uuid) == 0) &&
-            strstr(wanted->pci, found.pci)) {
+            (!wanted->pci[0] || pci_addresses_match(wanted->pci, found.pci))) {
             return true;
         }
     }

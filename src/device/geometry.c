@@ -124,7 +124,8 @@ static uint64_t plan_laps(const PointKey *key, const Shape *shape, const DeviceI
 static uint64_t plan_chain(const PointKey *key, const Shape *shape, const DeviceInfo *device,
                            Geometry *geometry) {
     const uint32_t line = device->type == DEVICE_CPU ? CPU_LINE_BYTES : GPU_LINE_BYTES;
-    const uint64_t loads = (uint64_t)shape->repeats * LOADS_PER_REPEAT;
+    // Never a whole number of laps of a round chain, whose end would prove nothing.
+    const uint64_t loads = (uint64_t)shape->repeats * LOADS_PER_REPEAT + 4;
     *geometry = (Geometry){.items = 1,
                            .arguments = {0, (uint32_t)loads},
                            .bytes = loads * sizeof(uint32_t),
@@ -145,7 +146,7 @@ static uint64_t plan_local(const PointKey *key, const Shape *shape, const Device
                            .pointers = 1,
                            .elements = (uint32_t)(key->size / FLOAT4_BYTES),
                            .stride = 1,
-                           .times_read = (uint32_t)items};
+                           .times_read = (uint32_t)(items + items / shape->group)};
     return MAX(items, key->size);
 }
 
@@ -163,7 +164,7 @@ bool shape_suits(const PointKey *key, const Shape *shape) {
 }
 
 bool refuse_for_memory(const DeviceInfo *device, Error *error) {
-    return fail(error, POINT_SKIPPED, "does not fit in the device's %s",
+    return fail(error, POINT_SKIPPED, DOES_NOT_FIT " in the device's %s",
                 format_size(device->memory_bytes).text);
 }
 
@@ -180,10 +181,10 @@ bool geometry_for(const PointKey *key, const Shape *shape, const DeviceInfo *dev
     if (planners[key->suite](key, shape, device, geometry) > UINT32_MAX) {
         return key->size > device->memory_bytes
                    ? refuse_for_memory(device, error)
-                   : fail(error, POINT_SKIPPED, "does not fit: beyond what this kernel can index");
+                   : fail(error, POINT_SKIPPED, DOES_NOT_FIT ": beyond what this kernel can index");
     }
     if (geometry->local_bytes > device->local_bytes) {
-        return fail(error, POINT_SKIPPED, "does not fit in %s of local memory",
+        return fail(error, POINT_SKIPPED, DOES_NOT_FIT " in %s of local memory",
                     format_size(device->local_bytes).text);
     }
     return true;

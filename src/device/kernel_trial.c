@@ -115,7 +115,7 @@ static bool launch_over_data(Trial *trial, LaunchMode mode, Sample *sample, Erro
     const Region output = region_of(trial, output_side(trial));
     const Expectation expected = {seed, {operation->weights[0], operation->weights[1]}, false};
     return operation->writes ? data_check(session, &output, &expected, error)
-                             : check_sums(trial, sum * trial->geometry.times_read, error);
+                             : check_sums(trial, sum * trial->geometry.times_read + seed, error);
 }
 
 static uint32_t chain_word(const Trial *trial) {
@@ -146,7 +146,7 @@ bool kernel_trial_prepare(Trial *trial, Error *error) {
         return false;
     }
     if (spec.required_group > trial->kernel.largest_group) {
-        return fail(error, POINT_SKIPPED, "does not fit: the kernel allows groups of %u",
+        return fail(error, POINT_SKIPPED, DOES_NOT_FIT ": the kernel allows groups of %u",
                     trial->kernel.largest_group);
     }
     if (trial->shape.group > trial->kernel.largest_group) {

@@ -140,5 +140,5 @@ bool programs_find(const Session *session, const KernelSpec *spec, bool optional
     }
     return fail(error, POINT_SKIPPED, "%s",
                 spec->streaming ? "the compiler has no streaming stores"
-                                : "does not fit: the device takes fewer kernel arguments");
+                                : DOES_NOT_FIT ": the device takes fewer kernel arguments");
 }

@@ -182,10 +182,10 @@ static bool aim(Trial *trial, Error *error) {
     return buffers_reserve(trial->session, &needs, error);
 }
 
-static bool quickest_of_three(Trial *trial, uint64_t size, double *ns, Error *error) {
+static bool quickest_launch(Trial *trial, uint64_t size, double *ns, Error *error) {
     trial->key.size = size;
     *ns = INFINITY;
-    for (int attempt = 0; attempt < 3; attempt++) {
+    for (int attempt = 0; attempt < 8; attempt++) {
         Sample sample;
         if (!launch_over_link(trial, LAUNCH_PLAIN, &sample, error)) {
             return false;
@@ -193,6 +193,18 @@ static bool quickest_of_three(Trial *trial, uint64_t size, double *ns, Error *er
         *ns = fmin(*ns, sample.host_ns);
     }
     return true;
+}
+
+static bool skip_as_zero_copy(Error *error) {
+    return fail(error, POINT_SKIPPED, "zero-copy: a map moves no data, so it has no rate");
+}
+
+// On a busy host the test below can miss; no link is this fast.
+static bool launch_mapped(Trial *trial, LaunchMode mode, Sample *sample, Error *error) {
+    const double beyond_any_link_gbps = 1000;
+    return launch_over_link(trial, mode, sample, error) &&
+           ((double)trial->bytes / sample->host_ns < beyond_any_link_gbps ||
+            skip_as_zero_copy(error));
 }
 
 // A map that moves nothing takes no longer for a large buffer than for a tiny one. The fastest
@@ -204,14 +216,13 @@ static bool refuse_zero_copy(const Trial *trial, Error *error) {
         test.reserve_size = MAX(trial->reserve_size, ZERO_COPY_TEST_SIZE);
         double tiny = 0;
         double large = 0;
-        if (!aim(&test, error) || !quickest_of_three(&test, KIB, &tiny, error) ||
-            !quickest_of_three(&test, ZERO_COPY_TEST_SIZE, &large, error)) {
+        if (!aim(&test, error) || !quickest_launch(&test, KIB, &tiny, error) ||
+            !quickest_launch(&test, ZERO_COPY_TEST_SIZE, &large, error)) {
             return false;
         }
         *zero_copy = large < 2 * tiny + 40 * MICROSECOND ? ANSWER_YES : ANSWER_NO;
     }
-    return *zero_copy == ANSWER_NO ||
-           fail(error, POINT_SKIPPED, "zero-copy: a map moves no data, so it has no rate");
+    return *zero_copy == ANSWER_NO || skip_as_zero_copy(error);
 }
 
 // The version reads "OpenCL <major>.<minor> ...".
@@ -226,6 +237,7 @@ bool transfer_trial_prepare(Trial *trial, Error *error) {
     trial->aim = aim;
     trial->launch = variant == VARIANT_DRIVER   ? launch_in_driver
                     : variant == VARIANT_MEMCPY ? launch_memcpy
+                    : variant == VARIANT_MAPPED ? launch_mapped
                                                 : launch_over_link;
     // An event leaves out the staging copies that a program has to wait for.
     trial->has_profiler = variant == VARIANT_DRIVER && session->profiling_queue;

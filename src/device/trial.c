@@ -4,16 +4,10 @@
 
 bool trial_prepare(Trial *trial, Session *session, const PointKey *key, const Shape *shape,
                    uint64_t reserve_size, Error *error) {
-    *trial = (Trial){.session = session,
-                     .key = *key,
-                     .shape = *shape,
-                     .reserve_size = MAX(reserve_size, key->size)};
-    if (key->suite == SUITE_TRANSFER ? transfer_trial_prepare(trial, error)
-                                     : kernel_trial_prepare(trial, error)) {
-        return true;
-    }
-    return error->status == POINT_SKIPPED && reserve_size > key->size &&
-           trial_prepare(trial, session, key, shape, key->size, error);
+    *trial =
+        (Trial){.session = session, .key = *key, .shape = *shape, .reserve_size = reserve_size};
+    return key->suite == SUITE_TRANSFER ? transfer_trial_prepare(trial, error)
+                                        : kernel_trial_prepare(trial, error);
 }
 
 static bool aim_spin(Trial *trial, Error *error) {

@@ -40,7 +40,7 @@ struct Trial {
     uint32_t fill_seed;
 };
 
-// Buffers are made for `reserve_size` if that fits, so that later points can keep them.
+// Buffers are made for `reserve_size`, so that later points can keep them.
 bool trial_prepare(Trial *trial, Session *session, const PointKey *key, const Shape *shape,
                    uint64_t reserve_size, Error *error);
 bool kernel_trial_prepare(Trial *trial, Error *error);

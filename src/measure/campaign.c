@@ -141,7 +141,9 @@ static void measure_round(Campaign *campaign, uint32_t round) {
             record(point, &measurement);
         } else if (problem.status == EXIT_FAULT) {
             point_reject(point, STATUS_FAILED, problem.text);
-        } else if (problem.status == POINT_SKIPPED && point->status != STATUS_OK) {
+        } else if (problem.status == POINT_SKIPPED &&
+                   (point->status != STATUS_OK || point->key.variant == VARIANT_MAPPED)) {
+            // An earlier round's figure stands, unless this one found that a map moves nothing.
             point_reject(point, STATUS_SKIPPED, problem.text);
         }
     }

@@ -25,9 +25,15 @@ static bool time_launch(Trial *trial, double suspect_ns, double *ns, Error *erro
     return timed;
 }
 
+static bool skip_as_too_long(Error *error) {
+    return fail(error, POINT_SKIPPED,
+                "one launch would take too long, and could make the watchdog reset the GPU");
+}
+
 static bool climb_to_size(const Trial *trial, Error *error) {
     const double target = (double)trial->key.size;
     Trial smaller = *trial;
+    smaller.shape.repeats = MIN(trial->shape.repeats, 1);
     for (uint64_t size = FIRST_SIZE; size < trial->key.size; size *= 4) {
         const double to_target = target / (double)size;
         const double to_next = fmin(to_target, 4);
@@ -43,9 +49,24 @@ static bool climb_to_size(const Trial *trial, Error *error) {
             break;
         }
         if (ns * to_next > longest_launch_ns) {
-            return fail(
-                error, POINT_SKIPPED,
-                "one launch would take too long, and could make the watchdog reset the GPU");
+            return skip_as_too_long(error);
+        }
+    }
+    return true;
+}
+
+// Repeats that were given may come from a baseline of a far faster device.
+static bool climb_to_repeats(const Trial *trial, Error *error) {
+    Trial shorter = *trial;
+    for (uint64_t repeats = 1; repeats < trial->shape.repeats; repeats *= 8) {
+        const double to_next = fmin((double)trial->shape.repeats / (double)repeats, 8);
+        double ns = 0;
+        shorter.shape.repeats = (uint32_t)repeats;
+        if (!time_launch(&shorter, longest_launch_ns / to_next, &ns, error)) {
+            return false;
+        }
+        if (ns * to_next > longest_launch_ns) {
+            return skip_as_too_long(error);
         }
     }
     return true;
@@ -78,9 +99,9 @@ static bool choose_repeats(Trial *trial, double launch_ns, Error *error) {
 bool pace_trial(Trial *trial, double launch_ns, Error *error) {
     const bool grows_with_size =
         trial->shape.layout != LAYOUT_CHAIN && trial->key.variant != VARIANT_MEMCPY;
-    if (trial->session->info.type != DEVICE_CPU && grows_with_size &&
-        trial->key.size > FIRST_SIZE &&
-        !(climb_to_size(trial, error) && trial->aim(trial, error))) {
+    const bool has_watchdog = trial->session->info.type != DEVICE_CPU;
+    if (has_watchdog && !((!grows_with_size || climb_to_size(trial, error)) &&
+                          climb_to_repeats(trial, error) && trial->aim(trial, error))) {
         return false;
     }
     return !trial->needs_repeats ||

@@ -50,7 +50,7 @@ bool recheck_suspects(Supervisor *supervisor, const Settings *settings, const De
     DeviceRun *again = result_add_device(&scratch, &run->info);
     DeviceComparison comparison = compare_runs(base, run, tolerance);
     FOR_EACH (const PointChange, change, comparison.changes) {
-        if (change->change == CHANGE_SLOWER) {
+        if (change->change == CHANGE_SLOWER || change->change == CHANGE_UNSTEADY) {
             add_unmeasured(&again->points, change->now);
             add_unmeasured(&again->points, change->in_old_shape);
         }

@@ -22,12 +22,7 @@ static bool has_pci_address(const DeviceInfo *device, const char *text) {
     }
     text += strncmp(text, "0000", 4) == 0 && strcspn(text, ":") == 8 ? 4 : 0;
     const Label wanted = label("%s%s", text, strchr(text, '.') ? "" : ".0");
-    // Where either lacks the domain, the rest decides.
-    const size_t wanted_length = strlen(wanted.text);
-    const size_t own_length = strlen(device->pci);
-    const size_t shared = MIN(wanted_length, own_length);
-    return shared >= strlen("00:00.0") &&
-           strcasecmp(wanted.text + wanted_length - shared, device->pci + own_length - shared) == 0;
+    return pci_addresses_match(wanted.text, device->pci);
 }
 
 static bool has_uuid(const DeviceInfo *device, const char *text) {
@@ -111,8 +106,7 @@ bool select_devices(const DeviceList *devices, const char *selector, const char 
 // A driver update may change the name, the index and even the UUID, so the best likeness wins.
 static int likeness(const DeviceInfo *device, const DeviceInfo *wanted) {
     const bool both_placed = device->pci[0] && wanted->pci[0];
-    const bool same_place =
-        both_placed && (strstr(device->pci, wanted->pci) || strstr(wanted->pci, device->pci));
+    const bool same_place = pci_addresses_match(device->pci, wanted->pci);
     if (wanted->uuid[0] && strcmp(device->uuid, wanted->uuid) == 0) {
         return 5;
     }

@@ -74,16 +74,22 @@ static Entry *play_off(Search *search, size_t passes) {
     return NULL;
 }
 
+// A candidate that fails is dropped for good.
+static bool prove(const Search *search, Entry *entry) {
+    const Tuner *tuner = search->tuner;
+    entry->dropped = entry->dropped || isnan(tuner->try_shape(tuner->context, TASK_PROVE,
+                                                              &search->key, entry->shape));
+    entry->ns = entry->dropped ? INFINITY : entry->ns;
+    return !entry->dropped;
+}
+
 // Candidates are proved from the fastest on, since a kernel that skips its work comes first.
 static const Entry *admit_next(Search *search, Stores stores, double limit_ns) {
-    const Tuner *tuner = search->tuner;
     for (Entry *entry; (entry = fastest(search, false, stores)) && entry->ns <= limit_ns;) {
-        if (!isnan(tuner->try_shape(tuner->context, TASK_PROVE, &search->key, entry->shape))) {
+        if (prove(search, entry)) {
             entry->finalist = true;
             return entry;
         }
-        entry->dropped = true;
-        entry->ns = INFINITY;
     }
     return NULL;
 }
@@ -108,6 +114,10 @@ static Entry *search_at(Search *search, uint64_t size) {
     admit_finalists(search);
     search->key.size = size;
     Entry *winner = play_off(search, FINAL_PASSES);
+    // Its proof at the screening size says nothing about a larger one.
+    if (winner && size > search->tuner->largest_screening_size && !prove(search, winner)) {
+        return search_at(search, size);
+    }
     if (winner) {
         winner->winner = true;
     }
@@ -117,9 +127,8 @@ static Entry *search_at(Search *search, uint64_t size) {
 static void admit_rival(Search *search) {
     const Tuner *tuner = search->tuner;
     FOR_EACH (Entry, entry, search->entries) {
-        if (tuner->rival && shape_equal(entry->shape, tuner->rival) && !entry->dropped) {
-            entry->winner =
-                !isnan(tuner->try_shape(tuner->context, TASK_PROVE, &search->key, entry->shape));
+        if (tuner->rival && shape_equal(entry->shape, tuner->rival)) {
+            entry->winner = prove(search, entry);
         }
     }
 }

@@ -75,6 +75,21 @@ static double try_shape(void *context, Task task, const PointKey *key, const Sha
     return NAN;
 }
 
+// Narrow vectors cannot index the largest buffers.
+static ShapeList candidates_up_to(const DeviceRun *run, const PointKey *largest) {
+    ShapeList shapes = tuning_candidates(largest->op, &run->info);
+    size_t kept = 0;
+    FOR_EACH (const Shape, shape, shapes) {
+        Geometry unused;
+        Error why;
+        if (shape->width >= 4 || geometry_for(largest, shape, &run->info, &unused, &why)) {
+            shapes.items[kept++] = *shape;
+        }
+    }
+    shapes.count = kept;
+    return shapes;
+}
+
 static void tune_operation(Bench *bench, Op op) {
     DeviceRun *run = bench->run;
     LIST(Point *) points = {0};
@@ -89,7 +104,7 @@ static void tune_operation(Bench *bench, Op op) {
     Tuning tuning = {.bench = bench, .reserve_size = points.items[points.count - 1]->key.size};
     const bool noisy = run->info.shares_host_memory;
     const uint64_t beyond_caches = MAX(2 * device_memory_from(&run->info), 256 * MIB);
-    ShapeList candidates = tuning_candidates(op, &run->info);
+    ShapeList candidates = candidates_up_to(run, &points.items[points.count - 1]->key);
     // At the edge of a GPU's cache, the default strided kernel can beat every winner.
     const Shape *rival =
         run->info.type == DEVICE_CPU ? NULL : &candidates.items[candidates.count - 1];

@@ -1,4 +1,5 @@
 // The worker: the only process that touches a driver. It answers one request at a time.
+#include "device/buffers.h"
 #include "device/data.h"
 #include "device/discovery.h"
 #include "device/programs.h"
@@ -48,11 +49,28 @@ static bool still_responds(Session *session) {
     return spin.aim(&spin, &ignored) && spin.launch(&spin, LAUNCH_PLAIN, &sample, &ignored);
 }
 
-static bool run_job(Session *session, const Job *job, Reply *reply) {
+// Buffers that each fit may still not fit together, which some drivers say only at the launch.
+static bool attempt(Session *session, const Job *job, uint64_t reserve_size, Reply *reply) {
     Trial trial;
-    if (!trial_prepare(&trial, session, &job->key, &job->shape, job->reserve_size,
-                       &reply->problem) ||
-        !sample_trial(&trial, job, &reply->measurement, &reply->problem)) {
+    Error *problem = &reply->problem;
+    cl_forget_failure();
+    if (trial_prepare(&trial, session, &job->key, &job->shape, reserve_size, problem) &&
+        sample_trial(&trial, job, &reply->measurement, problem)) {
+        return true;
+    }
+    if (problem->status == EXIT_FAULT && cl_could_not_allocate()) {
+        buffers_release(session);
+        fail(problem, POINT_SKIPPED, DOES_NOT_FIT ": %s", problem->text);
+    }
+    return false;
+}
+
+static bool run_job(Session *session, const Job *job, Reply *reply) {
+    const uint64_t size = job->key.size;
+    const bool done = attempt(session, job, MAX(job->reserve_size, size), reply) ||
+                      (job->reserve_size > size && starts_with(reply->problem.text, DOES_NOT_FIT) &&
+                       attempt(session, job, size, reply));
+    if (!done) {
         reply->device_lost = !still_responds(session);
         return false;
     }

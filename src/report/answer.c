@@ -94,8 +94,9 @@ static void describe_pointers(const DeviceRun *run, Document *document) {
         const bool tie = lead < 1 || leader->low < other->value || other->high > leader->value;
         streams = one->key.streams;
         TEXT_APPEND(outcome, "%s%s: %s", outcome[0] ? "; " : "", op_names[op],
-                    tie ? "a tie"
-                        : label("%s by %.0f%%", one_leads ? "one wins" : "many win", lead).text);
+                    isnan(leader->low) ? "one round cannot tell"
+                    : tie              ? "a tie"
+                          : label("%s by %.0f%%", one_leads ? "one wins" : "many win", lead).text);
     }
     if (streams) {
         document_line(document, TONE_PLAIN, "One pointer or %u? %s.", streams, outcome);

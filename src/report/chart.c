@@ -247,19 +247,20 @@ static const struct {
 uint32_t default_charts(const Report *report, Format format) {
     const uint32_t all = BIT(CHART_COUNT) - 1;
     const uint32_t of_suites = all & ~(BIT(CHART_CHANGE) | BIT(CHART_POINTERS) | BIT(CHART_STRIDE));
-    if (report->before_and_after) {
+    if (report->comparison) {
         return of_suites | BIT(CHART_CHANGE);
     }
     return format == FORMAT_TERMINAL_CHART ? of_suites : all & ~BIT(CHART_CHANGE);
 }
 
-// The device in the same place in the first file.
 static const DeviceRun *baseline_of(const Report *report, const Overlay *overlay) {
-    const size_t place = (size_t)(overlay->run - overlay->file->result.devices.items);
-    const Result *first = &report->results->result;
-    return overlay->file != report->results && place < first->devices.count
-               ? &first->devices.items[place]
-               : NULL;
+    for (size_t i = 0; report->comparison && i < report->comparison->pairs.count; i++) {
+        const DeviceComparison *pair = &report->comparison->pairs.items[i].points;
+        if (pair->now == overlay->run) {
+            return pair->base;
+        }
+    }
+    return NULL;
 }
 
 static void paint(const Report *report, const OverlayList *runs, size_t painter, Sheet *sheet) {

@@ -119,13 +119,6 @@ static void write_junit(const void *subject, FILE *out) {
 }
 
 Report compare_report(const Comparison *comparison, uint32_t charts) {
-    return (Report){comparison,
-                    comparison_describe,
-                    tabulate,
-                    to_json,
-                    write_junit,
-                    comparison->files,
-                    comparison->file_count,
-                    .before_and_after = true,
-                    charts};
+    return (Report){comparison,        comparison_describe,    tabulate,   to_json, write_junit,
+                    comparison->files, comparison->file_count, comparison, charts};
 }

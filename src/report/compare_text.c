@@ -128,6 +128,7 @@ static void describe_pair(const Pair *pair, Document *document) {
     static const char *const leads[CHANGE_COUNT] = {[CHANGE_FASTER] = "Faster",
                                                     [CHANGE_GAINED] = "Better",
                                                     [CHANGE_RETUNED] = "Retuned",
+                                                    [CHANGE_UNSTEADY] = "Unsteady",
                                                     [CHANGE_STILL_FAILING] = "Known"};
     document_heading(document, "%s against the baseline", result_name(pair->file));
     FOR_EACH (const Finding, finding, pair->findings) {

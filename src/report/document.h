@@ -55,3 +55,5 @@ void document_free(Document *document);
 void document_write_terminal(const Document *document, bool colour, FILE *out);
 void document_write_markdown(const Document *document, FILE *out);
 void table_write_csv(const Table *table, FILE *out);
+// Escaped for XML and HTML.
+void write_markup_text(const char *text, FILE *out);

@@ -50,9 +50,13 @@ static void describe_model(const Model *model, Document *document) {
         }
     }
     free(rates);
+    if (first->maybe_cached) {
+        document_line(document, TONE_WARNING,
+                      "These sizes may fit in a cache, so the memory itself was not judged.");
+    }
     if (model->count == 1) {
         document_line(document, TONE_WARNING,
-                      "It has no peer to be compared with; only --require can judge it.");
+                      "It has no peer to be compared with; only its peak can judge it.");
     }
 }
 
@@ -152,8 +156,11 @@ static void write_junit(const void *subject, FILE *out) {
     junit_add_each(&cases, CASE_FAILED, "fleet", &fleet->shortfalls);
     FOR_EACH (const Member, member, fleet->members) {
         char *findings = findings_in_a_line(member);
-        junit_add(&cases, *findings ? CASE_FAILED : CASE_PASSED, member->host,
-                  place_of(member).text, findings);
+        junit_add(&cases,
+                  *findings                 ? CASE_FAILED
+                  : member->obstacles.count ? CASE_SKIPPED
+                                            : CASE_PASSED,
+                  member->host, place_of(member).text, findings);
         free(findings);
     }
     junit_write("bwsweep fleet", &cases, out);

@@ -2,7 +2,7 @@
 
 #include "base/embedded.h"
 #include "report/gnuplot.h"
-#include "report/junit.h"
+
 #include "report/result_report.h"
 
 #include <stdlib.h>
@@ -94,7 +94,7 @@ bool html_write(const Report *report, const Sheet *sheet, FILE *out, Error *erro
     write_markup_text(sheet->title, out);
     fprintf(out, "</title>\n<style>\n%s</style>\n</head>\n<body>\n",
             embedded_text("plots/report.css"));
-    if (report->before_and_after || report->result_count == 0) {
+    if (report->comparison || report->result_count == 0) {
         Document document = {0};
         report->describe(report->subject, &document);
         write_document(&document, out);

@@ -1,17 +1,8 @@
 #include "report/junit.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "report/document.h"
 
-void write_markup_text(const char *text, FILE *out) {
-    for (; *text; text++) {
-        if (strchr("&<>\"'", *text)) {
-            fprintf(out, "&#%d;", *text);
-        } else {
-            fputc(*text, out);
-        }
-    }
-}
+#include <stdlib.h>
 
 void junit_add(TestCases *cases, CaseOutcome outcome, const char *group, const char *name,
                const char *message) {

@@ -1,4 +1,4 @@
-// JUnit XML, as CI servers read it; and escaping for XML and HTML.
+// JUnit XML, as CI servers read it.
 #pragma once
 
 #include "base/text.h"
@@ -20,5 +20,3 @@ void junit_add_each(TestCases *cases, CaseOutcome outcome, const char *group,
                     const TextList *messages);
 // Writes the cases, and frees them.
 void junit_write(const char *suite, TestCases *cases, FILE *out);
-
-void write_markup_text(const char *text, FILE *out);

@@ -1,6 +1,7 @@
 // What a command has to say, in each form that the user can ask for.
 #pragma once
 
+#include "analysis/matching.h"
 #include "report/document.h"
 #include "result/result.h"
 
@@ -32,8 +33,8 @@ typedef struct {
     // What the charts draw.
     const NamedResult *results;
     size_t result_count;
-    bool before_and_after; // the first result is a baseline for the others
-    uint32_t charts;       // from --chart; 0 for the default
+    const Comparison *comparison; // of those results, or NULL
+    uint32_t charts;              // from --chart; 0 for the default
 } Report;
 
 // Whether this machine can produce the format; asked before anything is measured.

@@ -3,6 +3,7 @@
 #include "base/units.h"
 
 #include <string.h>
+#include <strings.h>
 
 const char *const device_type_names[] = {"gpu", "cpu", "accelerator", "other", NULL};
 
@@ -12,6 +13,12 @@ const char *device_title(const DeviceInfo *device) {
 
 bool device_has_full_pci_address(const DeviceInfo *device) {
     return strchr(device->pci, ':') != strrchr(device->pci, ':');
+}
+
+bool pci_addresses_match(const char *a, const char *b) {
+    const size_t shared = MIN(strlen(a), strlen(b));
+    return shared >= strlen("00:00.0") &&
+           strcasecmp(a + strlen(a) - shared, b + strlen(b) - shared) == 0;
 }
 
 Label device_identity(const DeviceInfo *device) {

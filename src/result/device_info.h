@@ -58,6 +58,8 @@ const char *device_title(const DeviceInfo *device);
 // Among the devices of one host: the UUID, else the full PCI address, else the index.
 Label device_identity(const DeviceInfo *device);
 bool device_has_full_pci_address(const DeviceInfo *device);
+// In any case; where one lacks the domain, the rest decides. False if either is "".
+bool pci_addresses_match(const char *a, const char *b);
 // "gpu", "integrated gpu", "cpu", ...
 const char *device_kind(const DeviceInfo *device);
 // Bytes from which a working set counts as memory, not cache.

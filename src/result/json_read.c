@@ -159,9 +159,10 @@ bool result_from_json(const json_t *root, Result *result, Error *error) {
                     "it has the newer format %g, and this bwsweep reads up to %d: upgrade bwsweep",
                     format, RESULT_FORMAT);
     }
-    if (format != RESULT_FORMAT || !json_is_array(json_object_get(root, "devices"))) {
-        return fail(error, EXIT_USAGE,
-                    "it is JSON, but not a bwsweep result: \"format\" or \"devices\" is missing");
+    if (format != RESULT_FORMAT || json_array_size(json_object_get(root, "devices")) == 0) {
+        return fail(
+            error, EXIT_USAGE,
+            "it is JSON, but not a bwsweep result: \"format\" or \"devices\" is missing or empty");
     }
     if (fields_from_json(result_fields, root, result, error) &&
         read_member(root, "tool", tool_fields, &result->tool, error) &&

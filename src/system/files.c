@@ -14,6 +14,17 @@ static bool fail_by_errno(Error *error) {
     return fail(error, EXIT_USAGE, "%s", strerror(errno));
 }
 
+// For reading, so that writing to a closed stdout still fails.
+void hold_standard_streams(void) {
+    int file = -1;
+    do {
+        file = open("/dev/null", O_RDONLY);
+    } while (file >= 0 && file <= STDERR_FILENO);
+    if (file >= 0) {
+        close(file);
+    }
+}
+
 // The first `length` bytes of `head`, then the other two; allocated, and byte for byte.
 static char *splice_name(const char *head, size_t length, const char *middle, const char *tail) {
     char *joined = NULL;

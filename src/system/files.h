@@ -11,6 +11,9 @@ typedef enum {
     SAVE_UNDER_NEW_NAME,  // the same, and makes the folders
 } SaveMode;
 
+// A closed stdin, stdout or stderr would lend its number to the next socket or file.
+void hold_standard_streams(void);
+
 bool file_can_save(const char *path, Error *error);
 // Whether the folders up to the last slash exist and are writable, or could be made.
 bool folders_can_make(const char *path, Error *error);

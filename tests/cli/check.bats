@@ -59,11 +59,23 @@ baseline() {
     baseline "" --patterns strided --streams 1 --rounds 2
     run -0 bwsweep check base.json --bisect
     run -128 bwsweep check absent.json --bisect
+    run -128 bwsweep check base.json --typo --bisect
+    run -128 bwsweep check base.json --require 85 --bisect
     run -128 bwsweep check base.json --rounds none --bisect
     fake '{gbps: 0.1, bus: 3}'
     run -1 bwsweep check base.json --bisect
-    for broken in 'crash_on_load: true' 'count: 0' 'bus: 3, fault: "abort", match: "write_"'; do
+    fake '{gbps: 0.2, bus: 3, fault: "flip", match: "write_", from_mib: 2}'
+    run -1 bwsweep check base.json --bisect
+    for broken in 'crash_on_load: true' 'count: 0' 'bus: 4' 'bus: 3, fault: "skip"' 'bus: 3, fault: "abort", match: "write_"'; do
         fake "{$broken}"
         run -125 bwsweep check base.json --bisect
     done
+}
+
+@test "one card cannot stand in for two" {
+    fake '{count: 2}'
+    bwsweep -d all "${PLAIN[@]}" --sizes 64K -o base.json >/dev/null
+    fake '{count: 1}'
+    run -2 bwsweep check base.json
+    contains "$output" "is not there"
 }

@@ -72,3 +72,21 @@ setup() {
     contains "$(<a.md)" "**Regression: read tuned, at 1 GiB: −50%**"
     contains "$(<a.html)" "Regression: read tuned"
 }
+
+@test "one fast round excuses a small drop, but not a large one" {
+    slowed() {
+        saved "$(scale "$1" '.size >= 1e9') | (.devices[0].points[] | select(.size >= 1e9) | .host, .profiler).rounds_ns |=
+               [.[0], .[0] / $1, .[0] / $1]"
+    }
+    run -0 bwsweep compare base.json <(slowed 0.92)
+    contains "$output" "−8.0%, but not in the fastest rounds"
+    run -1 bwsweep compare base.json <(slowed 0.5)
+}
+
+@test "only the very same fault is a known one" {
+    saved '.devices[0].faults = ["one fault"]' >one.json
+    saved '.devices[0].faults = ["another"]' >another.json
+    run -0 bwsweep compare one.json one.json --allow-known-failures
+    run -1 --separate-stderr bwsweep compare one.json another.json --allow-known-failures --format csv
+    contains "$stderr" another
+}

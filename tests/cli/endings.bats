@@ -52,3 +52,9 @@ start_hanging_run() {
     run -0 --separate-stderr bash -c "ulimit -v 2500000; bwsweep ${PLAIN[*]} --sizes 1M,2G --ops copy --format json"
     holds "$output" '.devices[0].points | map(.status) == ["ok", "skipped"]'
 }
+
+@test "a closed stderr does not disturb a run that has a warning" {
+    fake '{platform: "Broken", platform_error: -6}' '{chatter: true}'
+    run -0 bash -c "bwsweep ${PLAIN[*]} --sizes 64K --format json 2>&-"
+    holds "$output" '.complete'
+}

@@ -140,8 +140,8 @@ load common
 }
 
 @test "16: allocation fails below the limit, at once or at first use" {
-    for key in refuse_above_mib fail_on_use_above_mib; do
-        fake "{$key: 2}"
+    for limit in "refuse_above_mib: 2" "fail_on_use_above_mib: 5"; do
+        fake "{$limit}"
         sweep 0 "${PLAIN[@]}" --min 1M --max 8M --ops copy
         holds "$output" '.devices[0].points | map(.status) == ["ok", "ok", "skipped", "skipped"]
                          and (.[2].reason | test("CL_MEM_OBJECT_ALLOCATION_FAILURE"))'

@@ -75,3 +75,17 @@ setup() {
     contains "$output" "cannot read runs/n1/broken.json"
     contains "$output" "read is slow"
 }
+
+@test "slow devices cannot hide behind a timer or a name of their own" {
+    node n3 '.devices[].summary[] |= (.timer = "host" | .gbps /= 2)'
+    run -1 bwsweep fleet runs
+    contains "$output" "findings on 2 of 6"
+    node n3 '.devices[0] |= (.name = "Graphics Device" | .verdict.kind = "low")'
+    run -1 bwsweep fleet runs
+    contains "$output" "it has no peer, and is low"
+}
+
+@test "a report cannot replace a run that was found in a folder" {
+    run -2 bwsweep fleet runs -o runs/n1/run.json
+    holds "$(<runs/n1/run.json)" '.format == 1'
+}

@@ -35,6 +35,7 @@ load common
     run -0 bwsweep show run.json --require read=92,copy=88
     run -1 bwsweep show run.json --require read=92,copy=92.5
     contains "$output" "--require asks for 92.5%"
+    run -3 bwsweep show <(saved '.devices[0].points[0].status = "failed"') --require 85
 }
 
 @test "--require exits 2, before measuring, where it could not judge" {

@@ -99,8 +99,11 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (lost) {
         return CL_OUT_OF_RESOURCES;
     }
-    if ((double)buffer_bytes(record->buffers[0]) >
-        script_number("fail_on_use_above_mib", 1e9) * (1 << 20)) {
+    double resident = 0;
+    for (cl_uint i = 0; i < record->leading_buffers; i++) {
+        resident += (double)buffer_bytes(record->buffers[i]);
+    }
+    if (resident > script_number("fail_on_use_above_mib", 1e9) * (1 << 20)) {
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     }
     if (!group || (double)*group > script_number("kernel_group", script_number("group", 256))) {

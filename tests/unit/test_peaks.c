@@ -266,6 +266,7 @@ TEST(by_amds_units_and_memory_clock) {
         {"gfx1100", "", 24, 48, 384, 1249, 959.232},
         {"gfx942", "AMD Instinct MI300A", 128, 228, 8192, 1300, 5300},
         {"gfx803", "", 8, 36, 256, 2000, UNKNOWN},
+        {"gfx803", "AMD Radeon RX 550 / 550 Series", 4, 8, 64, 1750, 56},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         DeviceInfo device = card(cases[i].name, cases[i].gib);
