@@ -10,6 +10,8 @@ const char *const change_names[] = {"same", "slower",        "unsteady", "faster
                                     "lost", "still failing", "gained",   "retuned", "no figures",
                                     NULL};
 
+enum { LEAST_FAMILY = 3, MOST_INDEPENDENT_POINTS = 9 };
+
 // For the whole comparison, shared out among its tests (Bonferroni).
 static const double false_alarm_rate = 0.005;
 static const double assumed_noise = 0.03;
@@ -27,6 +29,7 @@ typedef struct {
     Timer timer;
     double percent;
     double detectable_percent;
+    double noise_bound;
 } Test;
 
 double threshold_for(const DeviceInfo *device, double given_percent) {
@@ -34,10 +37,8 @@ double threshold_for(const DeviceInfo *device, double given_percent) {
 }
 
 // The smallest difference, as a logarithm, that noise does not explain: a one-sided t-test.
-static double noise_bound(Judge *judge, const Point *base, const Point *now, Timer timer) {
-    const DeviceComparison *comparison = judge->comparison;
-    const Noise *before = &judge->base_noise[timer][base - comparison->base->points.items];
-    const Noise *after = &judge->new_noise[timer][now - comparison->now->points.items];
+static double noise_bound(Judge *judge, const Noise *before, const Noise *after,
+                          uint32_t rounds_before, uint32_t rounds_after) {
     // Both runs are taken to be equally noisy, so one with a single round borrows from the other.
     const unsigned degrees = before->degrees + after->degrees;
     const double deviation = degrees ? sqrt((before->degrees * pow(before->typical, 2) +
@@ -46,9 +47,9 @@ static double noise_bound(Judge *judge, const Point *base, const Point *now, Tim
                                      : assumed_noise;
     judge->comparison->noise_is_assumed |= degrees == 0;
     // The drift is a constant, not an estimate, so it adds no doubt of its own (Welch).
-    const double sampling = median_variance(deviation, 0, base->timings[timer].round_count) +
-                            median_variance(deviation, 0, now->timings[timer].round_count);
-    const double variance = sampling + pow(before->drift, 2) + pow(after->drift, 2);
+    const double sampling =
+        median_variance(deviation, 0, rounds_before) + median_variance(deviation, 0, rounds_after);
+    const double variance = sampling + 2 * pow(fmax(before->drift, after->drift), 2);
     const double effective = degrees ? degrees * pow(variance / sampling, 2) : INFINITY;
     const unsigned index = (unsigned)fmin(effective, 2 * MOST_DEGREES);
     if (judge->critical[index] == 0) {
@@ -57,20 +58,30 @@ static double noise_bound(Judge *judge, const Point *base, const Point *now, Tim
     return judge->critical[index] * sqrt(variance);
 }
 
+static double threshold_bound(const DeviceComparison *comparison) {
+    return -log1p(-fmin(comparison->threshold_percent / 100, 0.999));
+}
+
 static Test test_timer(Judge *judge, const Point *base, const Point *now, Timer timer) {
     const Timing *before = &base->timings[timer];
     const Timing *after = &now->timings[timer];
     const double gain = log(point_speedup(base, now, timer));
-    const double bound = fmax(noise_bound(judge, base, now, timer),
-                              -log1p(-fmin(judge->comparison->threshold_percent / 100, 0.999)));
-    const double excused = disturbance(after, &judge->comparison->now->info);
+    const DeviceComparison *comparison = judge->comparison;
+    const Noise *noise_before = &judge->base_noise[timer][base - comparison->base->points.items];
+    const Noise *noise_after = &judge->new_noise[timer][now - comparison->now->points.items];
+    const double by_noise =
+        noise_bound(judge, noise_before, noise_after, before->round_count, after->round_count);
+    // Such jumps are too rare and too large for a t-test.
+    const double by_swing = 1.15 * fmax(noise_before->swing, noise_after->swing);
+    const double bound = fmax(fmax(by_noise, by_swing), threshold_bound(comparison));
+    const double excused = disturbance(after, &comparison->now->info);
     Change change = CHANGE_NONE;
     if (-gain > bound) {
         change = -gain > bound + excused ? CHANGE_SLOWER : CHANGE_UNSTEADY;
-    } else if (gain > bound + disturbance(before, &judge->comparison->base->info)) {
+    } else if (gain > bound + disturbance(before, &comparison->base->info)) {
         change = CHANGE_FASTER;
     }
-    return (Test){change, timer, 100 * expm1(gain), -100 * expm1(-bound - excused)};
+    return (Test){change, timer, 100 * expm1(gain), -100 * expm1(-bound - excused), by_noise};
 }
 
 // A drop by either timer counts; otherwise the profiler speaks.
@@ -122,6 +133,7 @@ static PointChange compare_points(Judge *judge, const Point *base, const Point *
     change.timer = test.timer;
     change.percent = test.percent;
     change.detectable_percent = test.detectable_percent;
+    change.noise_bound = test.noise_bound;
     PointKey key = now->key;
     key.variant = VARIANT_BASELINE_SHAPE;
     const Point *again = points_find(&judge->comparison->now->points, &key);
@@ -131,6 +143,59 @@ static PointChange compare_points(Judge *judge, const Point *base, const Point *
         weigh_old_shape(judge, &change);
     }
     return change;
+}
+
+static bool in_family(const PointChange *change, Suite suite, uint32_t ops) {
+    return !isnan(change->percent) && change->now->key.suite == suite &&
+           (ops & BIT(change->now->key.op));
+}
+
+static double deciding_gain(const PointChange *change) {
+    return log1p((isnan(change->old_shape_percent) ? change->percent : change->old_shape_percent) /
+                 100);
+}
+
+// Points that are each too noisy to tell can still tell together, by their median. On a CPU, a
+// single point may halve by chance, but most of an operation's points do not.
+static void judge_family(DeviceComparison *comparison, Suite suite, uint32_t ops) {
+    double *gains = allocate_zeroed(comparison->changes.count, sizeof *gains);
+    double *bounds = allocate_zeroed(comparison->changes.count, sizeof *bounds);
+    size_t count = 0;
+    FOR_EACH (const PointChange, change, comparison->changes) {
+        if (in_family(change, suite, ops)) {
+            gains[count] = deciding_gain(change) + disturbance(&change->now->timings[change->timer],
+                                                               &comparison->now->info);
+            bounds[count++] = change->noise_bound;
+        }
+    }
+    // Points share much of their noise, so many count for no more than a few.
+    const double independent = fmin((double)count, MOST_INDEPENDENT_POINTS);
+    const double bound =
+        fmax(sort_for_median(bounds, count) / sqrt(independent), threshold_bound(comparison));
+    const bool slower = count >= LEAST_FAMILY && -sort_for_median(gains, count) > bound;
+    FOR_EACH (PointChange, change, comparison->changes) {
+        const bool excused = change->change == CHANGE_NONE || change->change == CHANGE_UNSTEADY;
+
+        if (slower && excused && in_family(change, suite, ops) && -deciding_gain(change) > bound) {
+            change->change = CHANGE_SLOWER;
+        }
+    }
+    if (count >= LEAST_FAMILY) {
+        comparison->detectable_together_percent =
+            fmin(comparison->detectable_together_percent, -100 * expm1(-bound));
+    }
+    free(gains);
+    free(bounds);
+}
+
+static void judge_families(DeviceComparison *comparison) {
+    for (Suite suite = 0; suite < SUITE_COUNT && comparison->now->info.shares_host_memory;
+         suite++) {
+        judge_family(comparison, suite, UINT32_MAX);
+        for (Op op = 0; op < OP_COUNT; op++) {
+            judge_family(comparison, suite, BIT(op));
+        }
+    }
 }
 
 // Wrong data counts even in the shape of some other baseline.
@@ -155,7 +220,8 @@ DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
                               const Tolerance *tolerance) {
     DeviceComparison comparison = {base, now,
                                    threshold_for(&base->info, tolerance->threshold_percent),
-                                   .allow_known_failures = tolerance->allow_known_failures};
+                                   .allow_known_failures = tolerance->allow_known_failures,
+                                   .detectable_together_percent = NAN};
     const size_t tests = TIMER_COUNT * MAX(MIN(own_points(base), own_points(now)), 1);
     Judge judge = {.comparison = &comparison, .tail = false_alarm_rate / (double)tests};
     for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
@@ -172,9 +238,13 @@ DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
                 : before || point->status == STATUS_FAILED) {
             const PointChange change = compare_points(&judge, before, point);
             *LIST_ADD(&comparison.changes) = change;
-            comparison.counts[change.change]++;
+
             matched += before != NULL;
         }
+    }
+    judge_families(&comparison);
+    FOR_EACH (const PointChange, change, comparison.changes) {
+        comparison.counts[change->change]++;
     }
     comparison.only_in_base = own_points(base) - matched;
     comparison.only_in_new = own_points(now) - matched;

@@ -28,6 +28,7 @@ typedef struct {
     double percent; // change in speed; NAN without two figures
     double old_shape_percent;
     double detectable_percent; // the smallest drop that would have counted
+    double noise_bound;        // the t-test's part in that, as a logarithm
 } PointChange;
 
 typedef struct {
@@ -40,8 +41,9 @@ typedef struct {
     const DeviceRun *now;
     double threshold_percent;
     bool allow_known_failures;
-    bool noise_is_assumed;     // neither run has two rounds
-    LIST(PointChange) changes; // sorted by key
+    double detectable_together_percent; // by most of an operation's points; NAN if not tested
+    bool noise_is_assumed;              // neither run has two rounds
+    LIST(PointChange) changes;          // sorted by key
     size_t counts[CHANGE_COUNT];
     size_t only_in_base;
     size_t only_in_new;

@@ -9,17 +9,20 @@
 enum { POOLED_POINTS = 24, PRIOR_DEGREES = 4 };
 
 // Launch cost shifts from process to process for all points at once, so pooling cannot see it.
-static const double launch_drift = 0.025;
+static const double launch_drift = 0.035;
 static const double own_memory_drift = 0.0005;
 static const double shared_memory_drift = 0.02;
+static const double shared_cache_drift = 0.09;
 
 typedef struct {
     size_t index;
     Suite suite;
+    bool cached;
     double ns;
     unsigned degrees;
     double variance;
     double typical;
+    double swing;
 } Scatter;
 
 static double sorted_rounds(const Timing *timing, double sorted[static MAX_ROUNDS]) {
@@ -44,6 +47,7 @@ static void measure_scatter(const Timing *timing, Scatter *scatter) {
     const uint32_t rounds = timing->round_count;
     double deviations[MAX_ROUNDS];
     const double median = sorted_rounds(timing, deviations);
+    scatter->swing = log(deviations[rounds - 1] / deviations[0]);
     double sum = 0;
     double squares = 0;
     for (uint32_t i = 0; i < rounds; i++) {
@@ -92,6 +96,30 @@ static void pool(const Scatter *suite, size_t count, size_t own, Noise *noise) {
     noise->degrees = MIN(MAX(degrees / 2, point->degrees), MOST_DEGREES);
 }
 
+static bool through_host(const DeviceRun *run, Suite suite) {
+    return run->info.shares_host_memory || suite == SUITE_TRANSFER;
+}
+
+// On a host's own cores, a point can sit in a slow state for a whole run and in a fast one for the
+// next. How far that goes shows at the points whose state changed between their rounds.
+static void add_host_drift(const Scatter *suite, size_t count, bool cached, Noise *noises) {
+    double variance = 0;
+    double swing = 0;
+    size_t alike = 0;
+    for (const Scatter *point = suite; point < suite + count; point++) {
+        variance += point->cached == cached ? point->variance : 0;
+        alike += point->cached == cached;
+        swing = point->cached && cached ? fmax(swing, point->swing) : swing;
+    }
+    for (const Scatter *point = suite; point < suite + count; point++) {
+        if (point->cached == cached) {
+            noises[point->index].drift =
+                fmax(noises[point->index].drift, sqrt(variance / (double)alike));
+            noises[point->index].swing = swing;
+        }
+    }
+}
+
 Noise *noise_estimate(const DeviceRun *run, Timer timer) {
     Noise *noises = allocate_zeroed(run->points.count, sizeof *noises);
     Scatter *scatters = allocate_zeroed(run->points.count, sizeof *scatters);
@@ -100,14 +128,15 @@ Noise *noise_estimate(const DeviceRun *run, Timer timer) {
         const Point *point = &run->points.items[i];
         const double ns = point_launch_ns(point, timer);
         // The profiler sees only the part of the launch that the device does.
-        const double launch_ns = run->timers.launch_ns * (timer == TIMER_PROFILER ? 0.3 : 1);
+        const double launch_ns = run->timers.launch_ns * (timer == TIMER_PROFILER ? 0.2 : 1);
         const double launch_share = launch_ns > 0 ? fmin(launch_ns / ns, 1) : 0;
-        const bool through_host =
-            run->info.shares_host_memory || point->key.suite == SUITE_TRANSFER;
-        noises[i].drift = hypot(through_host ? shared_memory_drift : own_memory_drift,
-                                launch_drift * launch_share);
+        const double drift = !through_host(run, point->key.suite) ? own_memory_drift
+                             : point->maybe_cached                ? shared_cache_drift
+                                                                  : shared_memory_drift;
+        noises[i].drift = hypot(drift, launch_drift * launch_share);
         if (point->timings[timer].round_count > 1) {
-            scatters[count] = (Scatter){.index = i, .suite = point->key.suite, .ns = ns};
+            scatters[count] = (Scatter){
+                .index = i, .suite = point->key.suite, .cached = point->maybe_cached, .ns = ns};
             measure_scatter(&point->timings[timer], &scatters[count++]);
         }
     }
@@ -118,6 +147,10 @@ Noise *noise_estimate(const DeviceRun *run, Timer timer) {
         }
         for (size_t i = first; i < end; i++) {
             pool(scatters + first, end - first, i - first, &noises[scatters[i].index]);
+        }
+        if (through_host(run, scatters[first].suite)) {
+            add_host_drift(scatters + first, end - first, false, noises);
+            add_host_drift(scatters + first, end - first, true, noises);
         }
     }
     free(scatters);

@@ -10,6 +10,7 @@ typedef struct {
     double spread;    // standard deviation of one round, outliers included
     double typical;   // the same, estimated so that a disturbed round does not count
     double drift;     // between runs, which the rounds of one run cannot show
+    double swing;     // in a host's caches: the most that any such point moved between two rounds
     unsigned degrees; // of freedom behind the estimates; 0 if there is nothing to estimate from
 } Noise;
 

@@ -16,15 +16,12 @@ static bool in_sweep(const Point *point, Op op) {
            point->key.variant == VARIANT_NONE && point->status == STATUS_OK;
 }
 
-static void mark(const DeviceRun *run, Point *point) {
+static bool may_be_cached(const DeviceRun *run, const Point *point) {
     const PointKey *key = &point->key;
     const bool on_device = key->suite == SUITE_SWEEP || key->variant == VARIANT_DRIVER;
     // A wide stride touches only some of the lines.
     const uint64_t footprint = key->size / MAX(key->stride / CACHE_LINE_FLOAT4S, 1);
-    point->maybe_cached =
-        point->status == STATUS_OK && on_device && footprint < device_memory_from(&run->info);
-    point->launch_bound = key->variant != VARIANT_MEMCPY &&
-                          point_launch_ns(point, TIMER_HOST) < 2 * run->timers.launch_ns;
+    return point->status == STATUS_OK && on_device && footprint < device_memory_from(&run->info);
 }
 
 const Point *headline_point(const DeviceRun *run, Op op) {
@@ -105,9 +102,13 @@ static uint64_t size_where_timers_agree(const DeviceRun *run) {
 }
 
 void summarise(DeviceRun *run) {
+    FOR_EACH (Point, point, run->points) {
+        point->maybe_cached = may_be_cached(run, point);
+    }
     timings_from_rounds(run);
     FOR_EACH (Point, point, run->points) {
-        mark(run, point);
+        point->launch_bound = point->key.variant != VARIANT_MEMCPY &&
+                              point_launch_ns(point, TIMER_HOST) < 2 * run->timers.launch_ns;
     }
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         set_headline(run, op);

@@ -18,7 +18,7 @@ typedef struct {
 static NormalRange normal_range(const DeviceRun *run) {
     const char *type = run->peak.memory_type;
     if (run->info.shares_host_memory) {
-        return (NormalRange){"memory shared with the host", 55};
+        return (NormalRange){"memory shared with the host", 60};
     }
     if (starts_with(type, "HBM")) {
         return run->info.vendor_id == VENDOR_NVIDIA ? (NormalRange){"HBM on NVIDIA", 85}

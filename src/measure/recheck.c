@@ -1,12 +1,17 @@
 #include "measure/recheck.h"
 
 #include "analysis/summary.h"
+#include "base/units.h"
 #include "measure/campaign.h"
 #include "measure/plan.h"
+#include "system/clock.h"
 
 #include <stdlib.h>
 
 enum { EXTRA_ROUNDS = 2 };
+
+// Other work can slow a host's memory for many seconds on end.
+static const double shared_memory_patience_ns = 25 * SECOND;
 
 static bool is_headline(const DeviceRun *run, const Point *point) {
     return point->key.suite == SUITE_SWEEP && point == headline_point(run, point->key.op);
@@ -44,8 +49,9 @@ static void add_unmeasured(PointList *points, const Point *measured) {
     }
 }
 
-bool recheck_suspects(Supervisor *supervisor, const Settings *settings, const DeviceRun *base,
-                      DeviceRun *run, const Tolerance *tolerance) {
+// `suspects` receives how many points were measured again.
+static bool recheck_once(Supervisor *supervisor, const Settings *settings, const DeviceRun *base,
+                         DeviceRun *run, const Tolerance *tolerance, size_t *suspects) {
     Result scratch = {0};
     DeviceRun *again = result_add_device(&scratch, &run->info);
     DeviceComparison comparison = compare_runs(base, run, tolerance);
@@ -57,6 +63,7 @@ bool recheck_suspects(Supervisor *supervisor, const Settings *settings, const De
     }
     free(comparison.changes.items);
     points_sort(&again->points);
+    *suspects = again->points.count;
     Settings longer = *settings;
     longer.rounds = MIN(settings->rounds + EXTRA_ROUNDS, MAX_ROUNDS);
     const bool complete = again->points.count == 0 || campaign_run(supervisor, &longer, again);
@@ -78,5 +85,17 @@ bool recheck_suspects(Supervisor *supervisor, const Settings *settings, const De
     }
     summarise(run);
     result_free(&scratch);
+    return complete;
+}
+
+bool recheck_suspects(Supervisor *supervisor, const Settings *settings, const DeviceRun *base,
+                      DeviceRun *run, const Tolerance *tolerance) {
+    const double give_up_at =
+        clock_ns() + (run->info.shares_host_memory ? shared_memory_patience_ns : 0);
+    size_t suspects = 0;
+    bool complete = true;
+    do {
+        complete = recheck_once(supervisor, settings, base, run, tolerance, &suspects);
+    } while (complete && suspects > 0 && clock_ns() < give_up_at);
     return complete;
 }

@@ -9,6 +9,6 @@
 PointList recheck_plan(const DeviceRun *base, const Settings *given, const DeviceInfo *device);
 
 // Measures the points that seem slower again, in more rounds, and puts the new figures in their
-// place. Returns whether that ran to its end.
+// place. On shared memory it keeps trying for a while. Returns whether that ran to its end.
 bool recheck_suspects(Supervisor *supervisor, const Settings *settings, const DeviceRun *base,
                       DeviceRun *run, const Tolerance *tolerance);

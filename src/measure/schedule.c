@@ -11,7 +11,7 @@ typedef struct {
 } Budget;
 
 // Memory that the host shares is far noisier.
-static const Budget own_memory = {0.4 * MILLISECOND, 10 * MILLISECOND};
+static const Budget own_memory = {0.4 * MILLISECOND, 6 * MILLISECOND};
 static const Budget shared_memory = {1 * MILLISECOND, 100 * MILLISECOND};
 
 static const double slow_launch_ns = 10 * MILLISECOND;

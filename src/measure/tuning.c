@@ -46,15 +46,16 @@ KernelList tuning_kernels(const DeviceRun *run) {
 static double try_shape(void *context, Task task, const PointKey *key, const Shape *shape) {
     Tuning *tuning = context;
     const DeviceRun *run = tuning->bench->run;
+    // Short, but enough for a cache to settle and for a large buffer to have two launches.
+    const double budget_ns =
+        (run->info.shares_host_memory || key->size >= 256 * MIB ? 0.5 : 0.1) * MILLISECOND;
     const Job job = {.task = task,
                      .key = *key,
                      .shape = *shape,
                      .reserve_size = tuning->reserve_size,
-                     .warm_ns = bench_warm_up_left(tuning->bench, 20 * MILLISECOND),
-                     .budget_ns = (run->info.shares_host_memory ? 0.5
-                                   : key->size >= 256 * MIB     ? 1
-                                                                : 0.1) *
-                                  MILLISECOND};
+                     .warm_ns =
+                         fmax(bench_warm_up_left(tuning->bench, 20 * MILLISECOND), budget_ns / 2),
+                     .budget_ns = budget_ns};
     progress_show("tuning %s: %s (a cold kernel cache compiles each shape once)", op_names[key->op],
                   shape_label(shape).text);
     Measurement measurement;

@@ -116,6 +116,11 @@ static void describe_sensitivity(const DeviceComparison *points, Document *docum
             count, plural(count), points->threshold_percent, all[0], typical, all[count - 1],
             points->noise_is_assumed ? " With one round in each run, the noise is assumed." : "");
     }
+    if (!isnan(points->detectable_together_percent)) {
+        document_line(document, TONE_PLAIN,
+                      "A drop at most points together could have shown from %.1f%%.",
+                      points->detectable_together_percent);
+    }
     if (points->only_in_base || points->only_in_new) {
         document_line(document, TONE_PLAIN,
                       "Not compared: %zu point%s only in the baseline, %zu only in the new run.",

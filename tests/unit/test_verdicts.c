@@ -1,6 +1,7 @@
 // How often compare and fleet raise a false alarm or miss a drop, in seeded simulations.
 #include "analysis/compare.h"
 #include "analysis/fleet.h"
+#include "analysis/summary.h"
 #include "base/units.h"
 #include "support/simulation.h"
 
@@ -48,6 +49,30 @@ TEST(compare_is_right_when_single_points_are_slowed) {
     Conditions conditions = usual;
     conditions.slows_points_apart = true;
     assert_rates(&conditions);
+}
+
+static bool cpu_regresses(bool everywhere) {
+    Random random = {13};
+    Result runs = {0};
+    const Conditions noisy = {.large_noise = 0.15, .launch_noise = 0.15};
+    simulate_run(&runs, &noisy, &random);
+    simulate_run(&runs, &noisy, &random);
+    FOR_EACH (DeviceRun, run, runs.devices) {
+        run->info.shares_host_memory = true;
+        summarise(run);
+    }
+    DeviceRun *now = &runs.devices.items[1];
+    for (size_t i = 0; i < (everywhere ? now->points.count : 1); i++) {
+        slow_down(now, &now->points.items[i], 0.5);
+    }
+    const bool outcome = regressed(&runs);
+    result_free(&runs);
+    return outcome;
+}
+
+TEST(on_a_noisy_cpu_one_halved_point_proves_nothing_but_all_of_them_do) {
+    assert_false(cpu_regresses(false));
+    assert_true(cpu_regresses(true));
 }
 
 // The devices with a finding, where the first GPU of all is slower by `slow_share`.
@@ -98,6 +123,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compare_is_right_when_whole_rounds_are_slowed),
         cmocka_unit_test(compare_is_right_when_single_points_are_slowed),
+        cmocka_unit_test(on_a_noisy_cpu_one_halved_point_proves_nothing_but_all_of_them_do),
         cmocka_unit_test(at_most_one_of_100_healthy_fleets_raises_an_alarm),
         cmocka_unit_test(one_gpu_in_512_that_is_5_percent_slow_is_caught),
     };
