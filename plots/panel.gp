@@ -5,7 +5,11 @@ set logscale x 2
 set xrange [x_min:x_max]
 unset logscale y
 set yrange [y_min:y_max]
-if (y_is_log) { set logscale y 10 }
+set ytics autofreq
+if (y_is_log) {
+    set logscale y 10
+    do for [power = -3:(y_max < 1e4 * y_min ? 6 : -4)] { set ytics add (2 * 10.0**power, 5 * 10.0**power) }
+}
 unset y2tics
 unset y2label
 if (peak > 0) {

@@ -146,7 +146,10 @@ double bench_warm_up_left(const Bench *bench, double ns) {
 bool bench_run(Bench *bench, Job job, Measurement *measurement, Error *problem) {
     const TimerAccount *timers = &bench->run->timers;
     job.launch_ns = timers->launch_ns;
-    job.spin_turns_per_ns = timers->profiler_trusted ? bench->spin_turns_per_ns : 0;
+    // On a CPU, queueing moves the work to other cores than those whose caches hold the data.
+    job.spin_turns_per_ns = timers->profiler_trusted && bench->run->info.type != DEVICE_CPU
+                                ? bench->spin_turns_per_ns
+                                : 0;
     job.real_tick_ns = fmax(timers->real_tick_ns, 1);
     job.tick_ns = fmax(job.real_tick_ns, timers->claimed_tick_ns);
     bench->loaded_since_ns = fmin(bench->loaded_since_ns, clock_ns());

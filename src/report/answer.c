@@ -12,7 +12,7 @@ void timers_describe(const DeviceRun *run, Document *document) {
     document_heading(document, "Timers");
     const double added_ns = timers->profiled_launch_ns - timers->launch_ns;
     document_line(document, TONE_PLAIN,
-                  "A launch costs %s by host clock%s. Building kernels took %s, apart.",
+                  "A launch costs %s by host clock%s. Kernel builds, not counted, took %s.",
                   format_duration(timers->launch_ns).text,
                   isnan(added_ns) ? ""
                   : added_ns > 0 ? label("; profiling adds %s", format_duration(added_ns).text).text

@@ -13,7 +13,7 @@ enum {
     SHEET_TITLE = 40,
     ABOVE_PLOT = 40,
     PLOT_HEIGHT = 250,
-    BELOW_PLOT = 58,
+    BELOW_PLOT = 68,
     LEGEND_LINE = 19,
     BELOW_LEGEND = 12,
     LEFT_OF_PLOT = 90,
@@ -183,7 +183,7 @@ static void write_terminal(const Page *page, Format format, FILE *out) {
         fprintf(out, "size %.3f, %.3f font \"sans,12\"\n", page->width / 96.0, page->height / 96.0);
     } else {
         fprintf(out, "size %d, %d %s background \"white\"\n", page->width, page->height,
-                format == FORMAT_PNG ? "font \"sans,9.5\"" : "dynamic font \"sans-serif,12\"");
+                format == FORMAT_PNG ? "font \"sans,9.5\"" : "dynamic font \"sans-serif,13\"");
     }
     fprintf(out, "intervals = %d; point_size = %g\n", format != FORMAT_TERMINAL_CHART,
             format == FORMAT_PNG   ? 0.9

@@ -55,11 +55,19 @@ static void describe_head(const Result *result, const DeviceRun *run, Document *
     document_line(document, TONE_NOTE, "Measured on %s at %s", result->host.name, result->started);
 }
 
-static void describe_conclusions(const Result *result, const DeviceRun *run, Document *document) {
+// A terminal shows its last lines and a page its first, and the answer goes there.
+static void describe_conclusions(const Result *result, const DeviceRun *run, bool answer_first,
+                                 Document *document) {
+    if (answer_first) {
+        describe_trouble(result, run, document);
+        answer_describe(run, document);
+    }
     timers_describe(run, document);
     suites_describe(run, document);
-    describe_trouble(result, run, document);
-    answer_describe(run, document);
+    if (!answer_first) {
+        describe_trouble(result, run, document);
+        answer_describe(run, document);
+    }
 }
 
 void result_describe(const Result *result, ResultPart part, Document *document) {
@@ -69,7 +77,7 @@ void result_describe(const Result *result, ResultPart part, Document *document) 
             points_describe(run, document);
         }
         if (part != RESULT_TABLES) {
-            describe_conclusions(result, run, document);
+            describe_conclusions(result, run, part == RESULT_CONCLUSIONS, document);
         }
     }
     if (part != RESULT_TABLES) {
