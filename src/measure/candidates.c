@@ -26,14 +26,16 @@ static const Family families[] = {
     {ON_GPU | WRITING, LAYOUT_TILE,  2,  2, false, {256, 1024}},
 
     {ON_CPU | READING, LAYOUT_RUN,  16,  3, false, {16, 1}},
-    {ON_CPU | READING, LAYOUT_RUN,  16,  6, false, {16, 1}},
+    {ON_CPU | READING, LAYOUT_RUN,  16,  6, false, {16}},
     {ON_CPU | READING, LAYOUT_RUN,   8,  4, false, {16}},
     {ON_CPU | WRITING, LAYOUT_RUN,  16,  1, true,  {16, 1}},
-    {ON_CPU | WRITING, LAYOUT_RUN,  16,  2, true,  {16}},
-    
+    {ON_CPU | WRITING, LAYOUT_RUN,  16,  3, true,  {16}},
     {ON_CPU | WRITING, LAYOUT_RUN,   8,  1, true,  {16}},
     {ON_CPU | ALWAYS,  LAYOUT_RUN,  16,  1, false, {1, 16}},
     {ON_CPU | WRITING, LAYOUT_RUN,  16,  3, false, {1}},
+    {ON_CPU | READING, LAYOUT_TILE, 16,  4, false, {256}},
+    {ON_CPU | READING, LAYOUT_GRID, 16, 16, false, {256}},
+    {ON_CPU | WRITING, LAYOUT_TILE, 16,  4, true,  {256}},
     {ON_CPU | ALWAYS,  LAYOUT_GRID,  4,  1, false, {256}},
 
     // Last, the default strided kernel.
