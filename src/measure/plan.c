@@ -86,14 +86,14 @@ Shape fixed_shape(const PointKey *key, const DeviceInfo *device) {
                                                       : 4,
                        16, .group = like_cpu ? 64 : PLAIN_GROUP};
     default:
-        return (Shape){LAYOUT_NONE};
+        return (Shape){0};
     }
 }
 
 Point plan_point(const PointKey *key, const DeviceInfo *device) {
     Point point = point_make(*key);
     point.bytes = key->suite == SUITE_SWEEP || key->suite == SUITE_TRANSFER ? point_bytes(key) : 0;
-    point.shape = key->pattern == PATTERN_TUNED ? (Shape){LAYOUT_NONE} : fixed_shape(key, device);
+    point.shape = key->pattern == PATTERN_TUNED ? (Shape){0} : fixed_shape(key, device);
     return point;
 }
 

@@ -280,8 +280,8 @@ static void paint(const Report *report, const OverlayList *runs, size_t painter,
 
 bool sheet_make(const Report *report, uint32_t charts, Sheet *sheet, Error *error) {
     OverlayList runs = {0};
-    for (const NamedResult *file = report->results; file < report->results + report->result_count;
-         file++) {
+    for (size_t i = 0; i < report->result_count; i++) {
+        const NamedResult *file = &report->results[i];
         FOR_EACH (const DeviceRun, run, file->result.devices) {
             *LIST_ADD(&runs) = (Overlay){file, run, ""};
         }
