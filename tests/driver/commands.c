@@ -1,11 +1,13 @@
 // Launches and transfers, their faults, and their time. The work is done at once, on PoCL; a
 // command then completes when the script's clock says so.
 #include "fake.h"
+#include "sequence.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 
 enum { EVENTS_KEPT = 64 };
@@ -39,6 +41,15 @@ static void wait_for_device(void) {
     }
 }
 
+// From 0 to 1. It changes with the process, by the length of the log, and is the same in each test
+// run.
+static double chance(double bytes) {
+    struct stat log = {0};
+    stat(text_in(script, "log", "/dev/null"), &log);
+    const uint32_t counter = (uint32_t)log.st_size * WORD_STEP + (uint32_t)bytes;
+    return SCRAMBLE(SCRAMBLE(counter)) / 0x1p32;
+}
+
 // Without "gbps", a command takes as long as it really did.
 static void complete(const char *name, double bytes, double began, bool failed, cl_event *event) {
     double ns = script_number("gbps", 0) > 0 && bytes > 0 ? bytes / script_number("gbps", 0)
@@ -48,8 +59,7 @@ static void complete(const char *name, double bytes, double began, bool failed, 
         ns *= script_number("slow_by", 2);
     }
     ns *= busy_total_ns < script_number("cold_ms", 0) * 1e6 ? 3 : 1;
-    ns *= 1 +
-          script_number("jitter", 0) * (double)((uint64_t)began / 1000 * 2654435761U % 1000) / 1000;
+    ns *= 1 + script_number("jitter", 0) * chance(bytes);
     const double start = fmax(began + script_number("launch_us", 0) * 1e3, busy_until);
     busy_until = start + ns;
     unwaited_ns += ns;
