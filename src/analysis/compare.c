@@ -15,6 +15,8 @@ enum { LEAST_FAMILY = 3, MOST_INDEPENDENT_POINTS = 9 };
 // For the whole comparison, shared out among its tests (Bonferroni).
 static const double false_alarm_rate = 0.005;
 static const double assumed_noise = 0.03;
+// Slow rounds both widen the noise and are set aside, which must not add up to excusing any drop.
+static const double most_excused_together = 1.5;
 
 typedef struct {
     DeviceComparison *comparison;
@@ -170,8 +172,9 @@ static void judge_family(DeviceComparison *comparison, Suite suite, uint32_t ops
     }
     // Points share much of their noise, so many count for no more than a few.
     const double independent = fmin((double)count, MOST_INDEPENDENT_POINTS);
-    const double bound =
-        fmax(sort_for_median(bounds, count) / sqrt(independent), threshold_bound(comparison));
+    const double by_noise =
+        fmin(sort_for_median(bounds, count) / sqrt(independent), log(most_excused_together));
+    const double bound = fmax(by_noise, threshold_bound(comparison));
     const bool slower = count >= LEAST_FAMILY && -sort_for_median(gains, count) > bound;
     FOR_EACH (PointChange, change, comparison->changes) {
         const bool excused = change->change == CHANGE_NONE || change->change == CHANGE_UNSTEADY;

@@ -75,6 +75,22 @@ TEST(on_a_noisy_cpu_one_halved_point_proves_nothing_but_all_of_them_do) {
     assert_true(cpu_regresses(true));
 }
 
+TEST(slow_rounds_in_the_new_run_do_not_hide_that_all_of_it_halved) {
+    Random random = {14};
+    Result runs = {0};
+    simulate_run(&runs, &(Conditions){.large_noise = 0.01, .quick = true}, &random);
+    DeviceRun *now =
+        simulate_run(&runs, &(Conditions){.large_noise = 0.01, .quick = true}, &random);
+    runs.devices.items[0].info.shares_host_memory = now->info.shares_host_memory = true;
+    FOR_EACH (Point, point, now->points) {
+        point->timings[TIMER_HOST].round_ns[1] *= 2;
+        point->timings[TIMER_PROFILER].round_ns[1] *= 2;
+        slow_down(now, point, 0.5);
+    }
+    assert_true(regressed(&runs));
+    result_free(&runs);
+}
+
 // The devices with a finding, where the first GPU of all is slower by `slow_share`.
 static size_t findings_in_fleet(double slow_share, Random *random) {
     enum { HOSTS = 64, GPUS = 8 };
@@ -124,6 +140,7 @@ int main(void) {
         cmocka_unit_test(compare_is_right_when_whole_rounds_are_slowed),
         cmocka_unit_test(compare_is_right_when_single_points_are_slowed),
         cmocka_unit_test(on_a_noisy_cpu_one_halved_point_proves_nothing_but_all_of_them_do),
+        cmocka_unit_test(slow_rounds_in_the_new_run_do_not_hide_that_all_of_it_halved),
         cmocka_unit_test(at_most_one_of_100_healthy_fleets_raises_an_alarm),
         cmocka_unit_test(one_gpu_in_512_that_is_5_percent_slow_is_caught),
     };
