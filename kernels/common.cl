@@ -69,10 +69,11 @@
 #define FIRST_ACCESS(F, x) F(x, 0)
 #define WALK_WITH(STEP)                                                                            \
     const Walk walk = WALK(span, detail, extent, ACCESSES);                                        \
-    for (size_t step = 0, at = walk.first; walk.busy && step < walk.steps; step++, at++) {         \
+    for (size_t step = 0, at = origin + walk.first; walk.busy && step < walk.steps;                \
+         step++, at++) {                                                                           \
         STEP(EACH_ACCESS)                                                                          \
     }                                                                                              \
-    for (size_t at = walk.rest; at < walk.rest_end; at++) {                                        \
+    for (size_t at = origin + walk.rest; at < origin + walk.rest_end; at++) {                      \
         STEP(FIRST_ACCESS)                                                                         \
     }
 

@@ -10,9 +10,10 @@
 #define PROOF_PARAMETERS(P) \
     P(__global uint *restrict, sums), P(const uint, seed), P(const uint, mask), P(const uint, key)
 
-// walks.cl says what `detail` and `extent` are to each layout.
+// walks.cl says what `detail` and `extent` are to each layout. The walk starts at vector `origin`.
 #define SWEEP_PARAMETERS(P) \
-    P(const uint, span), P(const uint, detail), P(const uint, extent), PROOF_PARAMETERS(P)
+    P(const uint, span), P(const uint, detail), P(const uint, extent), PROOF_PARAMETERS(P), \
+    P(const uint, origin)
 #define CACHE_PARAMETERS(P) \
     P(const uint, blocks), P(const uint, run), P(const uint, total), PROOF_PARAMETERS(P)
 #define LATENCY_PARAMETERS(P) P(const uint, start), P(const uint, loads), PROOF_PARAMETERS(P)

@@ -1,20 +1,11 @@
 set title title_text
 set xlabel x_text
 set ylabel y_text
-set logscale x 2
-set xrange [x_min:x_max]
-unset logscale y
-set yrange [y_min:y_max]
-set ytics autofreq
-if (y_is_log) {
-    set logscale y 10
-    do for [power = -3:(y_max < 1e4 * y_min ? 6 : -4)] { set ytics add (2 * 10.0**power, 5 * 10.0**power) }
-}
 unset y2tics
 unset y2label
 if (peak > 0) {
     set y2range [0:100.0 * y_max / peak]
-    set y2tics nomirror out scale 0.5
+    set y2tics 0, (y_max < 2 * peak ? 25 : 100), 100 nomirror out scale 0.5
     set y2label "% of peak"
 }
 do for [i = 1:lines] {
@@ -24,7 +15,7 @@ do for [i = 1:lines] {
 do for [i = 1:rules] {
     set style line 200 + i linecolor rgb "#606060" linewidth 1.2 dashtype 3 + i % 3
 }
-plot for [i = 1:lines * intervals] $points index i - 1 using 1:2:3:4 with yerrorbars \
+plot for [i = 1:lines] $points index i - 1 using 1:2:3:4 with yerrorbars \
          linecolor rgb colour(colours[i]) linewidth 0.8 pointtype -1 notitle, \
      for [i = 1:lines] $points index i - 1 using 1:2 with linespoints linestyle i title names[i], \
      for [i = 1:rules] levels[i] with lines linestyle 200 + i title rule_names[i]

@@ -12,3 +12,13 @@ set grid xtics ytics linetype 1 linecolor rgb "#e4e4e4"
 set tics nomirror out scale 0.5 textcolor rgb "#303030"
 set key Left reverse samplen 3 vertical
 set errorbars 0.6
+
+ink = 0x202020
+grey = 0x585858
+good = 0x00704a
+alarm = 0xb03000
+regular(pixels) = sprintf("%s,%g", family, pixels * font_unit)
+bold(pixels) = sprintf("%s:Bold,%g", family, pixels * font_unit)
+# The type before each of these is the same shape, hollow.
+array solids[5] = [7, 5, 9, 13, 11]
+solid(n) = solids[n % 5 + 1]

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 static FleetFigure figure_of(const DeviceRun *run, Op op) {
-    const Headline *headline = &run->summary[op];
-    const Point *point = headline_point(run, op);
+    const Headline *headline = judged_headline(run, op);
+    const Point *point = judged_point(run, op);
     return (FleetFigure){.gbps = headline->gbps,
                          .disturbance =
                              point ? disturbance(&point->timings[headline->timer], &run->info) : 0,
@@ -61,8 +61,7 @@ void fleet_add(Fleet *fleet, const char *path, const Result *result, const Fleet
         TEXT_SET(member->started, "%s", result->started);
         for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
             member->figures[op] = figure_of(run, op);
-            member->maybe_cached |= !isnan(run->summary[op].gbps) &&
-                                    run->summary[op].size < policy_of(device).memory_from;
+            member->maybe_cached |= !isnan(member->figures[op].gbps) && !counts_as_memory(run, op);
         }
         note_trouble(member, result, run, rules);
     }

@@ -14,6 +14,8 @@ enum { ENOUGH_RESULTS = 5 };
 // In points under the lowest published result.
 static const double usual_margin = 5;
 static const double thin_margin = 15;
+// Most healthy devices' operations are this close to their best.
+static const double usual_part_of_best = 0.9;
 // No healthy device is known to be near it.
 static const double always_low_under = 50;
 
@@ -109,5 +111,14 @@ HealthyRange healthy_range(const DeviceRun *run) {
     HealthyRange range = (family[0] ? range_of_family : range_of_memory)(shares, count);
     range.kind = family[0] ? family : stacked ? "HBM" : "graphics memory";
     free(shares);
+    return range;
+}
+
+HealthyRange range_of_others(HealthyRange range, const DeviceInfo *device) {
+    const Policy policy = policy_of(device);
+    const double low_under = fmax(floor(range.low_under * policy.weakest_operation),
+                                  policy.uses_host_memory ? 0 : always_low_under);
+    range.normal_from = floor(range.normal_from * usual_part_of_best);
+    range.low_under = fmin(low_under, range.normal_from);
     return range;
 }

@@ -15,7 +15,10 @@ typedef struct {
     double low_under; // between the two, the evidence does not decide
 } HealthyRange;
 
+// For a device's best operation.
 HealthyRange healthy_range(const DeviceRun *run);
+// The same with the lower floors of its other operations.
+HealthyRange range_of_others(HealthyRange range, const DeviceInfo *device);
 
 typedef struct {
     const char *family;

@@ -130,13 +130,14 @@ Noise *noise_estimate(const DeviceRun *run, Timer timer) {
         // The profiler sees only the part of the launch that the device does.
         const double launch_ns = run->timers.launch_ns * (timer == TIMER_PROFILER ? 0.2 : 1);
         const double launch_share = launch_ns > 0 ? fmin(launch_ns / ns, 1) : 0;
+        const bool is_small = point->maybe_cached || key_is_cold(&point->key);
         const double drift = !through_host(run, point->key.suite) ? own_memory_drift
-                             : point->maybe_cached                ? shared_cache_drift
+                             : is_small                           ? shared_cache_drift
                                                                   : shared_memory_drift;
         noises[i].drift = hypot(drift, launch_drift * launch_share);
         if (point->timings[timer].round_count > 1) {
-            scatters[count] = (Scatter){
-                .index = i, .suite = point->key.suite, .cached = point->maybe_cached, .ns = ns};
+            scatters[count] =
+                (Scatter){.index = i, .suite = point->key.suite, .cached = is_small, .ns = ns};
             measure_scatter(&point->timings[timer], &scatters[count++]);
         }
     }

@@ -13,8 +13,7 @@ static const double clock_agrees_within = 0.035;
 // Some drivers overstate the bus: the B200's by 7%.
 static const double well_above_advertised = 1.08;
 
-// Transfers per cycle of the clock that the vendor's driver reports; 0 if not known.
-static double clock_multiplier(const DeviceInfo *device, const char *memory_type) {
+double clock_multiplier(const DeviceInfo *device, const char *memory_type) {
     static const struct {
         const char *type;
         double multiplier;
@@ -64,8 +63,7 @@ static bool rows_agree(const PeakRowList *rows) {
     return highest <= lowest * (1 + candidates_agree_within);
 }
 
-// Tools count a clock in several ways, so such a ratio is a misreading, not another card.
-static bool is_misapplied_multiplier(double ratio) {
+bool is_misapplied_multiplier(double ratio) {
     const double doublings = fabs(log2(ratio));
     return doublings > 0.5 && fabs(doublings - round(doublings)) < 0.08;
 }

@@ -9,6 +9,11 @@ bool parse_peak(const char *text, Peak *peak, Problem *problem);
 // Sets the run's peak and its note, from the table and the memory clock. `modules` is a guess at
 // the host's memory in the form of --peak, or "".
 void peak_look_up(DeviceRun *run, const char *modules);
+// Transfers per cycle of the clock that the vendor's driver reports; 0 if not known.
+double clock_multiplier(const DeviceInfo *device, const char *memory_type);
+// Tools count a clock in several ways, so such a ratio is a misreading, not another card.
+bool is_misapplied_multiplier(double ratio);
+
 // Does nothing if the user gave none.
 void peak_override(DeviceRun *run, const Peak *given);
 // One figure cannot serve devices of several models.

@@ -139,7 +139,7 @@ static PointChange compare_points(Judge *judge, const Point *base, const Point *
     key.variant = VARIANT_BASELINE_SHAPE;
     const Point *again = points_find(&judge->comparison->now->points, &key);
     // The new run may have been a check against some other baseline.
-    if (again && shape_equal(&again->shape, &base->shape)) {
+    if (again && !key_is_cold(&now->key) && shape_equal(&again->shape, &base->shape)) {
         change.in_old_shape = again;
         weigh_old_shape(judge, &change);
     }

@@ -1,5 +1,6 @@
 #include "analysis/requirement.h"
 
+#include "analysis/summary.h"
 #include "analysis/verdict.h"
 #include "base/units.h"
 
@@ -17,6 +18,16 @@ bool requirement_is_set(const Requirement *requirement) {
     return !isnan(requirement->best) || required_ops(requirement);
 }
 
+static bool refuse_as_cached(const DeviceRun *run, uint64_t size, bool may_grow, Problem *problem) {
+    const Label enough = format_size_short(policy_of(&run->info).memory_from);
+    return fail(
+        problem, PROBLEM_USAGE,
+        "--require needs a size that counts as memory: %s may fit in a cache of %s, %s",
+        format_size(size).text, device_title(&run->info),
+        may_grow ? label("so --max must be at least %s, or --data include cold", enough.text).text
+                 : "and nothing large enough could run");
+}
+
 bool requirement_can_judge(const Requirement *requirement, const DeviceRun *run, uint32_t ops,
                            uint64_t largest_size, Problem *problem) {
     if (!requirement_is_set(requirement)) {
@@ -31,22 +42,21 @@ bool requirement_can_judge(const Requirement *requirement, const DeviceRun *run,
                     "--require needs the sweep's figure for each operation that it names");
     }
     return largest_size >= policy_of(&run->info).memory_from ||
-           fail(problem, PROBLEM_USAGE,
-                "--require needs a size that counts as memory: %s may fit in a cache of %s, "
-                "so --max must be at least %s",
-                format_size(largest_size).text, device_title(&run->info),
-                format_size_short(policy_of(&run->info).memory_from).text);
+           refuse_as_cached(run, largest_size, true, problem);
 }
 
 static bool reaches(const Requirement *requirement, const DeviceRun *run, Op op, double percent,
                     Problem *problem) {
-    const bool measured = op < SWEEP_OP_COUNT && !isnan(run->summary[op].gbps);
+    const bool measured = op < SWEEP_OP_COUNT && !isnan(judged_headline(run, op)->gbps);
     if (isnan(percent)) {
         return true;
     }
-    if (!requirement_can_judge(requirement, run, measured ? UINT32_MAX : 0,
-                               measured ? run->summary[op].size : 0, problem)) {
+    if (!requirement_can_judge(requirement, run, measured ? UINT32_MAX : 0, UINT64_MAX, problem)) {
         return false;
+    }
+    if (!counts_as_memory(run, op)) {
+        return refuse_as_cached(run, judged_headline(run, op)->size, !has_memory_figure(run, op),
+                                problem);
     }
     const double reached = headline_share(run, op);
     return fmax(reached, share_as_shown(reached)) >= percent ||

@@ -31,6 +31,10 @@ static void note_number(TextList *differences, const char *what, uint32_t before
          after ? label("%u", after).text : "unknown");
 }
 
+static const char *use_of(const DeviceRun *run) {
+    return notices_have(&run->warnings, PROBLEM_BUSY) ? "seen" : "none seen";
+}
+
 void differences_of(const Result *base, const Result *now, const DeviceComparison *comparison,
                     TextList *differences) {
     static const char *const modes[] = {
@@ -49,6 +53,11 @@ void differences_of(const Result *base, const Result *now, const DeviceCompariso
     note(differences, "ECC", modes[before->hardware.ecc], modes[after->hardware.ecc]);
     note_number(differences, "memory clock, MHz", before->hardware.memory_clock_mhz,
                 after->hardware.memory_clock_mhz);
+    note_number(differences, "memory clock under load, MHz",
+                comparison->base->throttling.lowest_memory_clock_mhz,
+                comparison->now->throttling.lowest_memory_clock_mhz);
+    note(differences, "other work on the device", use_of(comparison->base),
+         use_of(comparison->now));
     note_number(differences, "compute units", before->compute_units, after->compute_units);
     note_number(differences, "PCIe lanes", before->hardware.link_width, after->hardware.link_width);
     note(differences, "throttling", comparison->base->throttling.reasons,

@@ -8,9 +8,17 @@ void summarise(DeviceRun *run);
 
 // The point behind an operation's headline, or NULL. While a run lasts, it is the one expected.
 const Point *headline_point(const DeviceRun *run, Op op);
+// The same for its figure of memory: at a size that counts as memory, or the largest that fits.
+const Point *memory_point(const DeviceRun *run, Op op);
+bool has_memory_figure(const DeviceRun *run, Op op);
+// The figure that the verdict, --require and fleet judge: that of memory, or else the headline.
+const Headline *judged_headline(const DeviceRun *run, Op op);
+const Point *judged_point(const DeviceRun *run, Op op);
+// Whether that figure is beyond any cache.
+bool counts_as_memory(const DeviceRun *run, Op op);
 
-// Whether its curve has flattened, at a size that counts as memory.
-Answer headline_plateau(const DeviceRun *run, Op op);
+// A tuned point above `size` that the device could not run, or NULL.
+const Point *refused_above(const DeviceRun *run, Op op, uint64_t size);
 
-// The strided point and its multi twin at the largest size, with the most streams; false if none.
-bool pointer_contest(const DeviceRun *run, Op op, const Point **one, const Point **many);
+// Whether the curve has flattened at this point, which may be NULL, and counts as memory there.
+Answer plateau_at(const DeviceRun *run, const Point *top);

@@ -1,20 +1,22 @@
 #include "analysis/verdict.h"
 
 #include "analysis/healthy.h"
+#include "analysis/memory_clock.h"
 #include "analysis/summary.h"
 #include "base/units.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 double headline_share(const DeviceRun *run, Op op) {
-    return 100 * run->summary[op].gbps / run->peak.gbps;
+    return 100 * judged_headline(run, op)->gbps / run->peak.gbps;
 }
 
 Op best_operation(const DeviceRun *run) {
     Op best = SWEEP_OP_COUNT;
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        if (run->summary[op].gbps > (best == SWEEP_OP_COUNT ? 0 : run->summary[best].gbps)) {
+        if (judged_headline(run, op)->gbps >
+            (best == SWEEP_OP_COUNT ? 0 : judged_headline(run, best)->gbps)) {
             best = op;
         }
     }
@@ -66,18 +68,36 @@ static void tell_range(const HealthyRange *range, Verdict *verdict) {
     }
 }
 
-static Verdict ask_for_more(const DeviceRun *run, uint64_t size, const char *doubt) {
+static Verdict undecided(const char *format, ...) PRINTF_LIKE(1, 2);
+
+static Verdict undecided(const char *format, ...) {
     Verdict verdict = {VERDICT_CANNOT_TELL, ""};
-    const uint64_t enough = (policy_of(&run->info).memory_from + GIB - 1) / GIB * GIB;
-    TEXT_SET(verdict.text, "%s %s. Run: bwsweep -d %u --quick --max %s", format_size(size).text,
-             doubt, run->info.index, format_size_short(enough).text);
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(format, arguments);
+    va_end(arguments);
+    TEXT_SET(verdict.text, "%s", text);
+    free(text);
     return verdict;
+}
+
+static Verdict ask_for_more(const DeviceRun *run, Op op, const char *doubt) {
+    const uint64_t size = judged_headline(run, op)->size;
+    const uint64_t enough = (policy_of(&run->info).memory_from + GIB - 1) / GIB * GIB;
+    const Point *refused = refused_above(run, op, size);
+    if (refused && has_memory_figure(run, op)) {
+        return undecided("%s %s, and nothing large enough could run (%s at %s: %s).",
+                         format_size(size).text, doubt, op_names[op],
+                         format_size(refused->key.size).text, refused->reason);
+    }
+    return undecided("%s %s. Run: bwsweep -d %u --quick --max %s", format_size(size).text, doubt,
+                     run->info.index, format_size_short(enough).text);
 }
 
 // Published results are from buffers so large that the launch plays no part.
 static double share_without_launch(const DeviceRun *run, Op op) {
-    const Headline *headline = &run->summary[op];
-    const double bytes = (double)headline->size * (operations[op].inputs + operations[op].writes);
+    const Headline *headline = judged_headline(run, op);
+    const double bytes = (double)headline->size * buffers_of(op);
     const double launch_ns = headline->size < GIB ? fmax(run->timers.launch_ns, 0) : 0;
     return headline_share(run, op) / fmax(1 - launch_ns * headline->gbps / bytes, 0);
 }
@@ -89,17 +109,18 @@ static Verdict judge_share(const DeviceRun *run, Op op, const HealthyRange *rang
                        : share < range->low_under ? VERDICT_LOW
                                                   : VERDICT_CANNOT_TELL,
                        ""};
-    if (!normal && run->summary[op].pattern != PATTERN_TUNED) {
-        verdict.kind = VERDICT_CANNOT_TELL;
-        TEXT_SET(verdict.text,
-                 "only tuned shows what the memory can do. Run: bwsweep -d %u --quick",
-                 run->info.index);
-        return verdict;
+    if (!normal && notices_have(&run->warnings, PROBLEM_BUSY)) {
+        return undecided("%s reaches only %s of the peak, but the device was busy with other work. "
+                         "Stop that, and measure again.",
+                         op_names[op], format_share(share).text);
+    }
+    if (!normal && judged_headline(run, op)->pattern != PATTERN_TUNED) {
+        return undecided("only tuned shows what the memory can do. Run: bwsweep -d %u --quick",
+                         run->info.index);
     }
     if (!normal &&
         share_as_shown(share_without_launch(run, op)) >= fmax(range->low_under, share + 1)) {
-        return ask_for_more(run, run->summary[op].size,
-                            "is too small to hide the cost of a launch");
+        return ask_for_more(run, op, "is too small to hide the cost of a launch");
     }
     TEXT_SET(verdict.text, "%s reaches %s%s of the peak", op_names[op],
              verdict.kind == VERDICT_LOW ? "only " : "", format_share(share).text);
@@ -110,52 +131,109 @@ static Verdict judge_share(const DeviceRun *run, Op op, const HealthyRange *rang
                         ? label(", and under %g%% is low", range->low_under).text
                         : "");
     }
-    if (!normal) {
+    if (!normal && op == best_operation(run)) {
         advise_on_low(run, share, &verdict);
+    } else if (!normal) {
+        TEXT_APPEND(verdict.text, " As %s is faster, %s", op_names[best_operation(run)],
+                    policy_of(&run->info).uses_host_memory && verdict.kind != VERDICT_LOW
+                        ? "the processor may be built so: some write at half speed."
+                        : "try another driver version, and undo any overclocking.");
     }
     return verdict;
 }
 
-Verdict verdict_of(const DeviceRun *run) {
-    Verdict verdict = {VERDICT_CANNOT_TELL, ""};
-    const Op op = best_operation(run);
-    if (op == SWEEP_OP_COUNT || run_has_fault(run)) {
-        TEXT_SET(verdict.text, "%s",
-                 run_has_fault(run) ? "the device or its driver is at fault."
-                                    : "the sweep has no verified figure.");
-        return verdict;
-    }
-    const uint64_t size = run->summary[op].size;
+// An overclocked memory may pass its advertised peak.
+static bool is_above_peak(const DeviceRun *run, Op op) {
+    const double ceiling = fmax(run->peak.gbps, memory_clock_of(run).peak_gbps);
+    return !isnan(run->peak.gbps) &&
+           share_as_shown(100 * judged_headline(run, op)->gbps / ceiling) > 100;
+}
+
+static Verdict judge_operation(const DeviceRun *run, Op op, const HealthyRange *range) {
+    const Headline *headline = judged_headline(run, op);
     const double share = headline_share(run, op);
-    const HealthyRange range = healthy_range(run);
+    if (isnan(headline->gbps)) {
+        return undecided("%s has no figure.", op_names[op]);
+    }
     // A cache only flatters, so it does not excuse a large buffer that is slow.
-    if (size < policy_of(&run->info).memory_from && !(size >= GIB && share < range.low_under)) {
-        return ask_for_more(run, size, "may fit in a cache");
+    if (!counts_as_memory(run, op) && !(headline->size >= GIB && share < range->low_under)) {
+        return ask_for_more(run, op, "may fit in a cache");
     }
     if (isnan(share)) {
-        TEXT_SET(verdict.text, "the peak is unknown; give it with --peak.");
-    } else if (share_as_shown(share) > 100) {
-        TEXT_SET(verdict.text, "%s is above the peak, so the peak is wrong or a cache helped.",
-                 op_names[op]);
-    } else {
-        verdict = judge_share(run, op, &range);
+        return undecided("the peak is unknown; give it with --peak.");
+    }
+    if (is_above_peak(run, op)) {
+        return undecided("%s is above the peak, so the peak is wrong or a cache helped.",
+                         op_names[op]);
+    }
+    return judge_share(run, op, range);
+}
+
+static bool was_planned(const DeviceRun *run, Op op) {
+    bool any = false;
+    FOR_EACH (const Point, point, run->points) {
+        any |= key_is_swept(&point->key) && point->key.op == op;
+    }
+    return any || judged_headline(run, op)->gbps > 0;
+}
+
+static int gravity(VerdictKind kind) {
+    return kind == VERDICT_LOW ? 2 : kind == VERDICT_CANNOT_TELL;
+}
+
+// The gravest of the operations' verdicts. Among equals the best operation speaks.
+Verdict verdict_of(const DeviceRun *run) {
+    const Op best = best_operation(run);
+    if (best == SWEEP_OP_COUNT || run_has_fault(run)) {
+        return undecided("%s", run_has_fault(run) ? "the device or its driver is at fault."
+                                                  : "the sweep has no verified figure.");
+    }
+    const HealthyRange range = healthy_range(run);
+    const HealthyRange of_others = range_of_others(range, &run->info);
+    Verdict verdict = judge_operation(run, best, &range);
+    Label also_low = {""};
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        if (op == best || !was_planned(run, op)) {
+            continue;
+        }
+        const Verdict own = judge_operation(run, op, &of_others);
+        if (gravity(own.kind) > gravity(verdict.kind)) {
+            verdict = own;
+        } else if (own.kind == VERDICT_LOW) {
+            TEXT_APPEND(also_low.text, "%s %s", also_low.text[0] ? " and" : "", op_names[op]);
+        }
+    }
+    if (also_low.text[0]) {
+        TEXT_APPEND(verdict.text, " Also low: %s.", also_low.text);
     }
     return verdict;
+}
+
+static void set_share(const DeviceRun *run, Headline *headline, const Point *point) {
+    headline->plateau = plateau_at(run, point);
+    headline->percent_of_peak = 100 * headline->gbps / run->peak.gbps;
 }
 
 void verdict_judge(DeviceRun *run) {
     notices_remove(&run->warnings, PROBLEM_ABOVE_PEAK);
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        Headline *headline = &run->summary[op];
-        headline->plateau = headline_plateau(run, op);
-        headline->percent_of_peak = headline_share(run, op);
-        if (share_as_shown(headline->percent_of_peak) > 100) {
-            headline->plateau = headline->plateau == ANSWER_YES ? ANSWER_NO : headline->plateau;
-            notices_add(&run->warnings, PROBLEM_ABOVE_PEAK, OP_COUNT,
-                        "a headline is above the peak of %g GB/s, and is shown as measured. Try a "
-                        "larger --max, and check the peak and the memory clock",
-                        run->peak.gbps);
+        Headline *headlines[] = {&run->summary[op], &run->memory[op]};
+        set_share(run, headlines[0], headline_point(run, op));
+        set_share(run, headlines[1], memory_point(run, op));
+        if (!is_above_peak(run, op)) {
+            continue;
         }
+        for (size_t i = 0; i < COUNT_OF(headlines); i++) {
+            headlines[i]->plateau =
+                headlines[i]->plateau == ANSWER_YES ? ANSWER_NO : headlines[i]->plateau;
+        }
+        notices_add(&run->warnings, PROBLEM_ABOVE_PEAK, OP_COUNT,
+                    "a headline is above the peak of %g GB/s, and is shown as measured. %s the "
+                    "peak and the memory clock",
+                    run->peak.gbps,
+                    refused_above(run, op, judged_headline(run, op)->size)
+                        ? "A cache may have helped; also check"
+                        : "Try a larger --max, and check");
     }
     run->verdict = verdict_of(run);
 }

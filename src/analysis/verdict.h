@@ -8,7 +8,7 @@ void verdict_judge(DeviceRun *run);
 // By today's floors, whatever verdict the run was saved with.
 Verdict verdict_of(const DeviceRun *run);
 
-// In percent of the peak; NAN without a figure or a peak.
+// Of its judged figure, in percent of the peak; NAN without a figure or a peak.
 double headline_share(const DeviceRun *run, Op op);
-// The operation with the highest headline, or SWEEP_OP_COUNT if there is none.
+// The operation with the highest judged figure, or SWEEP_OP_COUNT if there is none.
 Op best_operation(const DeviceRun *run);

@@ -20,6 +20,7 @@ typedef enum {
 #define PROBLEM_KINDS(X)                                                                           \
     X(PROBLEM_NOTE, "note", EXIT_FINE)                                                             \
     X(PROBLEM_ABOVE_PEAK, "above peak", EXIT_FINE)                                                 \
+    X(PROBLEM_BUSY, "busy", EXIT_FINE)                                                             \
     X(PROBLEM_PROFILER, "profiler", EXIT_FINE)                                                     \
     X(PROBLEM_NO_ROOM, "no room", EXIT_FINE)                                                       \
     X(PROBLEM_TOO_LONG, "too long", EXIT_FINE)                                                     \

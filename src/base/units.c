@@ -57,7 +57,7 @@ static double size_unit(const char *unit) {
     return prefix ? pow(1024, (double)(prefix - size_prefixes + 1)) : 1;
 }
 
-bool parse_size(const char *text, uint64_t *bytes, Problem *problem) {
+static bool scan_size(const char *text, double *bytes, Problem *problem) {
     const char *unit = text;
     double value = 0;
     if (!scan_decimal(&unit, &value) || size_unit(unit) == 0) {
@@ -67,6 +67,22 @@ bool parse_size(const char *text, uint64_t *bytes, Problem *problem) {
     if (value > (double)MAX_SIZE) {
         return fail(problem, PROBLEM_USAGE, "'%s' is too large: the limit is %s", text,
                     format_size(MAX_SIZE).text);
+    }
+    *bytes = value;
+    return true;
+}
+
+bool parse_bytes(const char *text, uint64_t *bytes, Problem *problem) {
+    double value = 0;
+    const bool valid = scan_size(text, &value, problem);
+    *bytes = (uint64_t)round(value);
+    return valid;
+}
+
+bool parse_size(const char *text, uint64_t *bytes, Problem *problem) {
+    double value = 0;
+    if (!scan_size(text, &value, problem)) {
+        return false;
     }
     if (value < KIB) {
         return fail(problem, PROBLEM_USAGE, "'%s' is %s: the smallest size is 1K", text,
@@ -110,6 +126,30 @@ bool parse_seconds(const char *text, double *seconds, Problem *problem) {
         return refuse(text, "a time in seconds, above 0 and up to 86400", problem);
     }
     return true;
+}
+
+bool parse_duration(const char *text, double *ns, Problem *problem) {
+    static const struct {
+        const char *name;
+        double ns;
+    } units[] = {{"ns", 1},
+                 {"us", MICROSECOND},
+                 {"µs", MICROSECOND},
+                 {"μs", MICROSECOND},
+                 {"usec", MICROSECOND},
+                 {"ms", MILLISECOND},
+                 {"msec", MILLISECOND},
+                 {"s", SECOND},
+                 {"sec", SECOND}};
+    const char *unit = text;
+    const bool numeric = scan_decimal(&unit, ns);
+    for (size_t i = 0; numeric && *ns > 0 && i < COUNT_OF(units); i++) {
+        if (is_word(unit, units[i].name)) {
+            *ns *= units[i].ns;
+            return true;
+        }
+    }
+    return refuse(text, "a time above 0 with its unit, such as 19us, 2.5ms or 1s", problem);
 }
 
 static Label scaled_size(uint64_t bytes, const char *gap, const char *suffix) {

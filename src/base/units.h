@@ -20,6 +20,8 @@ bool scan_decimal(const char **text, double *value);
 
 // "64K", "1.5 GiB", "65536"; rounded down to 1 KiB.
 bool parse_size(const char *text, uint64_t *bytes, Problem *problem);
+// The same, but to the byte, and from 0.
+bool parse_bytes(const char *text, uint64_t *bytes, Problem *problem);
 // A whole number from `least` to `most`.
 bool parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count,
                  Problem *problem);
@@ -27,6 +29,8 @@ bool parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *coun
 bool parse_percent(const char *text, double *percent, Problem *problem);
 // "30", "0.5s", "2m".
 bool parse_seconds(const char *text, double *seconds, Problem *problem);
+// "500ns", "19us", "19 µs", "2.5ms", "1s"; never without its unit.
+bool parse_duration(const char *text, double *ns, Problem *problem);
 
 // Rounded down to a tenth, so that a share which misses a limit never seems to reach it.
 double share_as_shown(double percent);

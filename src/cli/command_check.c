@@ -162,6 +162,7 @@ static ExitStatus check(const Options *options, NamedResult *base) {
     settings.timeout_seconds = options->settings.timeout_seconds > 0
                                    ? options->settings.timeout_seconds
                                    : settings.timeout_seconds;
+    settings.data = settings.data ? settings.data : BIT(DATA_WARM);
     settings = settings_completed(&settings);
     Live live;
     Problem problem;

@@ -12,7 +12,9 @@
 static bool can_judge_requirement(const Options *options, const Settings *settings,
                                   const DeviceRun *run, Problem *problem) {
     SizeList sizes = plan_sweep_sizes(settings, &run->info);
-    const uint64_t largest = sizes.items[sizes.count - 1];
+    const uint64_t largest =
+        MAX(sizes.items[sizes.count - 1],
+            settings->data & BIT(DATA_COLD) ? policy_of(&run->info).reference_size : 0);
     free(sizes.items);
     return requirement_can_judge(&options->requirement, run,
                                  suites_have_sweep(settings->suites) ? settings->ops : 0, largest,

@@ -23,6 +23,8 @@ const CommandRow command_rows[COMMAND_COUNT] = {
                        command_check, "measure again as BASE did, then compare"},
     [COMMAND_FLEET] = {"fleet", "FILE...", 1, SIZE_MAX, VERDICT | BIT(FORMAT_HTML),
                        command_fleet, "find the slow devices among many; folders are searched"},
+    [COMMAND_ESTIMATE] = {"estimate", "[FILE]", 0, 1, DATA, command_estimate,
+                          "the least time for a kernel that moves --read and --write bytes"},
     [COMMAND_SPECS] = {"specs", "[TEXT]", 0, SIZE_MAX, DATA, command_specs,
                        "look up advertised peaks"},
     [COMMAND_GENERATE] = {"generate", "man|bash|zsh|fish", 1, 1, 0, command_generate,

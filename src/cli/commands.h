@@ -10,6 +10,7 @@ ExitStatus command_plot(const Options *options);
 ExitStatus command_compare(const Options *options);
 ExitStatus command_check(const Options *options);
 ExitStatus command_fleet(const Options *options);
+ExitStatus command_estimate(const Options *options);
 ExitStatus command_specs(const Options *options);
 ExitStatus command_generate(const Options *options);
 

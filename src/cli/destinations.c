@@ -76,9 +76,6 @@ bool destinations_spare(const Options *options, const char *const *inputs, size_
 }
 
 bool destinations_check(const Options *options, Problem *problem) {
-    if (options->command == COMMAND_PLOT && options->outputs.count == 0) {
-        return format_available(FORMAT_TERMINAL_CHART, problem);
-    }
     if (!destinations_spare(options, options->operands.items, options->operands.count, problem)) {
         return false;
     }

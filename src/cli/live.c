@@ -6,6 +6,7 @@
 #include "model/result_json.h"
 #include "os/clock.h"
 #include "runner/device_search.h"
+#include "runner/other_users.h"
 #include "runner/rounds.h"
 #include "runner/shifts.h"
 #include "telemetry/hardware.h"
@@ -60,6 +61,7 @@ void live_measure(Live *live, const Settings *settings) {
     Result *result = &live->run.result;
     result->settings = *settings;
     FOR_EACH (DeviceRun, run, result->devices) {
+        survey_other_users(&live->crew, run);
         result->complete &= measure_in_rounds(&live->crew, settings, run, run);
     }
 }

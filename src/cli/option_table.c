@@ -36,6 +36,10 @@ static bool set_patterns(const char *text, Options *options, Problem *problem) {
     return parse_words(text, pattern_names, PATTERN_NONE, &options->settings.patterns, problem);
 }
 
+static bool set_data(const char *text, Options *options, Problem *problem) {
+    return parse_words(text, data_names, DATA_COUNT, &options->settings.data, problem);
+}
+
 static bool set_streams(const char *text, Options *options, Problem *problem) {
     return parse_counts(text, MAX_STREAMS, &options->settings.streams, problem);
 }
@@ -121,6 +125,18 @@ static bool set_threshold(const char *text, Options *options, Problem *problem) 
     return parse_percent(text, &options->tolerance.threshold_percent, problem);
 }
 
+static bool set_read(const char *text, Options *options, Problem *problem) {
+    return parse_bytes(text, &options->workload.read_bytes, problem);
+}
+
+static bool set_write(const char *text, Options *options, Problem *problem) {
+    return parse_bytes(text, &options->workload.write_bytes, problem);
+}
+
+static bool set_took(const char *text, Options *options, Problem *problem) {
+    return parse_duration(text, &options->workload.took_ns, problem);
+}
+
 static bool set_expect(const char *text, Options *options, Problem *problem) {
     enum { MOST = 1000000 };
     const char *times = strstr(text, "×");
@@ -184,8 +200,9 @@ enum {
     SWEEP = BIT(COMMAND_SWEEP),
     CHECK = BIT(COMMAND_CHECK),
     FLEET = BIT(COMMAND_FLEET),
+    ESTIMATE = BIT(COMMAND_ESTIMATE),
     MEASURING = SWEEP | CHECK,
-    DISCOVERING = MEASURING | BIT(COMMAND_DEVICES),
+    DISCOVERING = MEASURING | ESTIMATE | BIT(COMMAND_DEVICES),
     COMPARING = CHECK | BIT(COMMAND_COMPARE),
     JUDGING = SWEEP | BIT(COMMAND_SHOW),
     DRAWING = JUDGING | COMPARING | BIT(COMMAND_PLOT),
@@ -204,6 +221,8 @@ const OptionRow option_rows[] = {
      .help = "read, write, copy, triad (default: all but triad)"},
     {"patterns", 0, "LIST", MEASURING, set_patterns, .words = pattern_names,
      .help = "tuned, strided, multi, sparse, random (default: all but random)"},
+    {"data", 0, "LIST", MEASURING, set_data, .words = data_names,
+     .help = "warm, cold (default: both); warm alone touches no more memory than --max"},
     {"streams", 0, "LIST", MEASURING, set_streams,
      .help = "accesses per work-item in strided and multi, each at every size"},
     {"stride", 0, "LIST", MEASURING, set_strides,
@@ -219,7 +238,7 @@ const OptionRow option_rows[] = {
      .help = "the advertised peak: 153.6, 3.35TB/s, 2xDDR5-5600, 128bit-LPDDR5X-7500"},
     {"require", 0, "PERCENT", JUDGING | CHECK | FLEET, set_require,
      .help = "exit 1 below this share of the peak: 85, or read=92,copy=88"},
-    {"rounds", 0, "N", MEASURING, set_rounds,
+    {"rounds", 0, "N", MEASURING | ESTIMATE, set_rounds,
      .help = "times that each point is measured, each in a fresh process (default 3)"},
     {"timeout", 0, "SECONDS", DISCOVERING, set_timeout,
      .help = "longest wait for a driver that makes no progress (default 60)"},
@@ -233,13 +252,16 @@ const OptionRow option_rows[] = {
     {"expect", 0, "HxD", FLEET, set_expect,
      .help = "fail unless there are H hosts with D devices each, such as 64x8"},
     {"since", 0, "DATE", FLEET, set_since, .help = "ignore runs before this UTC date and time"},
+    {"read", 0, "SIZE", ESTIMATE, set_read, .help = "bytes that the kernel reads, such as 40M"},
+    {"write", 0, "SIZE", ESTIMATE, set_write, .help = "bytes that it writes"},
+    {"took", 0, "TIME", ESTIMATE, set_took, .help = "what it took, such as 19us or 2.5ms"},
     {"format", 0, "NAME", WRITING & ~BIT(COMMAND_PLOT), set_format, .words = stdout_formats,
      .help = "what goes to stdout", .choices = format_choices},
     {"output", 'o', "FILE", WRITING, add_output,
      .help = "also write FILE (repeatable)",
      .choices = output_choices},
     {"chart", 0, "LIST", DRAWING, set_charts, .words = chart_names,
-     .help = "what to draw (default: all)", .choices = chart_choices},
+     .help = "what to draw (default: answer)", .choices = chart_choices},
     {"help", 'h', NULL, ANY, .flag = offsetof(Options, help), .help = "show this help"},
     {"version", 'V', NULL, ANY, .flag = offsetof(Options, version), .help = "show the version"},
 };

@@ -86,8 +86,10 @@ static bool check_together(const Options *options, Problem *problem) {
 }
 
 bool options_parse(int argc, char **argv, Options *options, Problem *problem) {
-    *options =
-        (Options){.peak.gbps = NAN, .requirement.best = NAN, .tolerance.threshold_percent = NAN};
+    *options = (Options){.peak.gbps = NAN,
+                         .requirement.best = NAN,
+                         .tolerance.threshold_percent = NAN,
+                         .workload.took_ns = NAN};
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         options->requirement.by_op[op] = NAN;
     }

@@ -1,6 +1,7 @@
 // The command line. Parsing, help, the man page and completions all come from two tables.
 #pragma once
 
+#include "analysis/estimate.h"
 #include "analysis/point_changes.h"
 #include "analysis/requirement.h"
 #include "model/settings.h"
@@ -14,6 +15,7 @@ typedef enum {
     COMMAND_COMPARE,
     COMMAND_CHECK,
     COMMAND_FLEET,
+    COMMAND_ESTIMATE,
     COMMAND_SPECS,
     COMMAND_GENERATE,
     COMMAND_COUNT,
@@ -29,6 +31,7 @@ typedef struct {
     Peak peak;
     Requirement requirement;
     Tolerance tolerance;
+    Workload workload;
     bool bisect;
     uint32_t expected_hosts;            // 0 if not given
     uint32_t expected_devices_per_host; // the same

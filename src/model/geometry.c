@@ -34,9 +34,8 @@ static uint64_t touched_float4s(const PointKey *key) {
 }
 
 uint64_t point_bytes(const PointKey *key) {
-    const uint64_t sides = key->op < SWEEP_OP_COUNT
-                               ? operations[key->op].inputs + operations[key->op].writes
-                               : 1U + (key->op == OP_BIDIRECTIONAL);
+    const uint64_t sides =
+        key->op < SWEEP_OP_COUNT ? buffers_of(key->op) : 1U + (key->op == OP_BIDIRECTIONAL);
     return sides * touched_float4s(key) * FLOAT4_BYTES;
 }
 
@@ -72,7 +71,8 @@ static uint64_t plan_sweep(const PointKey *key, const Shape *shape, const Device
     *geometry = (Geometry){.items = divide_up(items, shape->group) * shape->group,
                            .arguments = {{"span", (uint32_t)span},
                                          {"detail", (uint32_t)detail},
-                                         {"extent", (uint32_t)extent}},
+                                         {"extent", (uint32_t)extent},
+                                         {"origin", 0}},
                            .bytes = point_bytes(key),
                            .pointers = pointers,
                            .elements = (uint32_t)(touched_float4s(key) / pointers),

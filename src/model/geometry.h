@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     uint64_t items;           // the grid, a whole number of groups
-    NamedNumber arguments[4]; // the kernel's own; they end with a null name
+    NamedNumber arguments[5]; // the kernel's own; they end with a null name
     uint64_t local_bytes;
     uint64_t bytes;      // what one launch asks for
     uint32_t pointers;   // buffers on each side

@@ -107,6 +107,12 @@ static bool read_points(const json_t *item, PointList *points, Problem *problem)
     if (!json_is_array(json_object_get(item, "points"))) {
         return fail(problem, PROBLEM_USAGE, "\"points\" is missing");
     }
+    if (!read_list(item, "reference_points", read_point, points, problem)) {
+        return false;
+    }
+    FOR_EACH (Point, point, *points) {
+        point->is_reference = true;
+    }
     if (!read_list(item, "points", read_point, points, problem)) {
         return false;
     }
@@ -125,13 +131,37 @@ static bool read_level(const json_t *item, void *owner, Problem *problem) {
     return fields_from_json(level_fields, item, LIST_ADD(&run->levels), problem);
 }
 
-static bool read_summary(const json_t *summary, DeviceRun *run, Problem *problem) {
+static bool read_headlines(const json_t *device, const char *name,
+                           Headline headlines[static SWEEP_OP_COUNT], Problem *problem) {
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        Headline *headline = &run->summary[op];
-        if (!read_optional(summary, op_names[op], headline_fields, headline, problem)) {
-            return fail_in("summary", problem);
+        Headline *headline = &headlines[op];
+        if (!read_optional(json_object_get(device, name), op_names[op], headline_fields, headline,
+                           problem)) {
+            return fail_in(name, problem);
         }
         headline->pattern = headline->pattern == PATTERN_NONE ? PATTERN_TUNED : headline->pattern;
+    }
+    return true;
+}
+
+// In a file from 1.0, the summary is the figure of memory, if it is of a size that counts as that.
+static bool read_memory(const json_t *device, DeviceRun *run, Problem *problem) {
+    for (Op op = 0; op < SWEEP_OP_COUNT && !json_object_get(device, "memory"); op++) {
+        if (run->summary[op].size >= policy_of(&run->info).memory_from) {
+            run->memory[op] = run->summary[op];
+        }
+    }
+    return read_headlines(device, "memory", run->memory, problem);
+}
+
+static bool read_models(const json_t *models, DeviceRun *run, Problem *problem) {
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+            if (!read_optional(json_object_get(models, op_names[op]), timer_names[timer],
+                               model_fields, &run->models[op][timer], problem)) {
+                return fail_in(label("model: %s", op_names[op]).text, problem);
+            }
+        }
     }
     return true;
 }
@@ -145,7 +175,9 @@ static bool read_device(const json_t *item, void *owner, Problem *problem) {
     return read_member(item, "hardware", hardware_fields, &run->info.hardware, problem) &&
            read_optional(item, "peak", peak_fields, &run->peak, problem) &&
            fields_from_json(run_fields, item, run, problem) &&
-           read_summary(json_object_get(item, "summary"), run, problem) &&
+           read_headlines(item, "summary", run->summary, problem) &&
+           read_memory(item, run, problem) &&
+           read_models(json_object_get(item, "model"), run, problem) &&
            read_optional(item, "verdict", verdict_fields, &run->verdict, problem) &&
            read_member(item, "timers", timer_fields, &run->timers, problem) &&
            read_member(item, "throttling", throttling_fields, &run->throttling, problem) &&

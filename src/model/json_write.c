@@ -31,6 +31,9 @@ json_t *key_to_json(const PointKey *key) {
 static json_t *point_to_json(const Point *point) {
     json_t *object = key_to_json(&point->key);
     json_object_update_new(object, fields_to_json(point_fields, point));
+    if (!key_is_cold(&point->key)) {
+        json_object_del(object, "pool_bytes");
+    }
     for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
         json_object_set_new(object, timer_names[timer],
                             timing_to_json(&point->timings[timer], point->key.suite));
@@ -48,16 +51,40 @@ json_t *device_to_json(const DeviceRun *run) {
     return object;
 }
 
-static json_t *summary_to_json(const DeviceRun *run, const Settings *settings) {
+static bool is_listed(const DeviceRun *run, const Settings *settings, Op op) {
+    return op <= OP_COPY || (settings->ops & BIT(op)) || !isnan(run->summary[op].gbps);
+}
+
+static json_t *models_to_json(const TimeModel models[static TIMER_COUNT]) {
+    if (isnan(models[TIMER_HOST].gbps) && isnan(models[TIMER_PROFILER].gbps)) {
+        return json_null();
+    }
+    json_t *object = json_object();
+    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+        json_object_set_new(object, timer_names[timer],
+                            optional(!isnan(models[timer].gbps), model_fields, &models[timer]));
+    }
+    return object;
+}
+
+static json_t *headline_to_json(const Headline *headline) {
+    return optional(!isnan(headline->gbps), headline_fields, headline);
+}
+
+static void add_operations(json_t *object, const DeviceRun *run, const Settings *settings) {
     json_t *summary = json_object();
+    json_t *memory = json_object();
+    json_t *model = json_object();
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        const bool measured = !isnan(run->summary[op].gbps);
-        if (measured || op <= OP_COPY || (settings->ops & BIT(op))) {
-            json_object_set_new(summary, op_names[op],
-                                optional(measured, headline_fields, &run->summary[op]));
+        if (is_listed(run, settings, op)) {
+            json_object_set_new(summary, op_names[op], headline_to_json(&run->summary[op]));
+            json_object_set_new(memory, op_names[op], headline_to_json(&run->memory[op]));
+            json_object_set_new(model, op_names[op], models_to_json(run->models[op]));
         }
     }
-    return summary;
+    json_object_set_new(object, "summary", summary);
+    json_object_set_new(object, "memory", memory);
+    json_object_set_new(object, "model", model);
 }
 
 // "faults" holds the texts, and "fault_kinds" is in step with it.
@@ -78,11 +105,12 @@ static json_t *run_to_json(const DeviceRun *run, const Settings *settings) {
         json_array_append_new(levels, fields_to_json(level_fields, level));
     }
     json_t *points = json_array();
+    json_t *references = json_array();
     FOR_EACH (const Point, point, run->points) {
-        json_array_append_new(points, point_to_json(point));
+        json_array_append_new(point->is_reference ? references : points, point_to_json(point));
     }
     json_t *object = device_to_json(run);
-    json_object_set_new(object, "summary", summary_to_json(run, settings));
+    add_operations(object, run, settings);
     json_object_set_new(object, "verdict", fields_to_json(verdict_fields, &run->verdict));
     json_object_set_new(object, "timers", fields_to_json(timer_fields, &run->timers));
     json_object_set_new(object, "throttling", fields_to_json(throttling_fields, &run->throttling));
@@ -91,6 +119,7 @@ static json_t *run_to_json(const DeviceRun *run, const Settings *settings) {
     json_object_set_new(object, "levels", levels);
     add_notices(object, "warning", &run->warnings);
     add_notices(object, "fault", &run->faults);
+    json_object_set_new(object, "reference_points", references);
     json_object_set_new(object, "points", points);
     return object;
 }

@@ -21,6 +21,14 @@ void notices_add_all(NoticeList *list, const NoticeList *more) {
     }
 }
 
+bool notices_have(const NoticeList *list, ProblemKind kind) {
+    bool any = false;
+    FOR_EACH (const Notice, notice, *list) {
+        any |= notice->kind == kind;
+    }
+    return any;
+}
+
 void notices_remove(NoticeList *list, ProblemKind kind) {
     size_t kept = 0;
     FOR_EACH (const Notice, notice, *list) {

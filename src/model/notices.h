@@ -15,6 +15,7 @@ typedef LIST(Notice) NoticeList;
 void notices_add(NoticeList *list, ProblemKind kind, Op op, const char *format, ...)
     PRINTF_LIKE(4, 5);
 void notices_add_all(NoticeList *list, const NoticeList *more);
+bool notices_have(const NoticeList *list, ProblemKind kind);
 void notices_remove(NoticeList *list, ProblemKind kind);
 // One of the same kind, about the same operation. Without a kind, only the text can tell.
 bool notices_have_like(const NoticeList *list, const Notice *notice);

@@ -9,16 +9,21 @@
 const char *const op_names[] = {SWEEP_OPERATIONS(OP_NAME) "upload", "download", "bidirectional",
                                 NULL};
 const char *const pattern_names[] = {"tuned", "strided", "multi", "sparse", "random", NULL};
-const char *const variant_names[] = {"baseline-shape", "repeated", "dependent", "pageable",
-                                     "pinned",         "mapped",   "driver",    "memcpy",
-                                     "vector",         "scalar",   NULL};
+const char *const variant_names[] = {"baseline-shape", "cold",   "repeated", "dependent",
+                                     "pageable",       "pinned", "mapped",   "driver",
+                                     "memcpy",         "vector", "scalar",   NULL};
 const char *const layout_names[] = {"none", "grid",  "tile",  "run", "shuffle",
                                     "laps", "chain", "local", NULL};
 const char *const status_names[] = {"skipped", "ok", "failed", NULL};
+const char *const timer_titles[] = {"host clock", "profiler", NULL};
 const char *const timer_names[] = {"host", "profiler", NULL};
 
 #define OP_ROW(constant, name, inputs, writes, ...) {inputs, writes, {__VA_ARGS__}},
 const Operation operations[SWEEP_OP_COUNT] = {SWEEP_OPERATIONS(OP_ROW)};
+
+uint32_t buffers_of(Op op) {
+    return operations[op].inputs + operations[op].writes;
+}
 
 Point point_make(PointKey key) {
     Point point = {.key = key};
@@ -82,16 +87,25 @@ bool key_is_swept(const PointKey *key) {
     return suite_is_swept(key->suite);
 }
 
+bool key_is_cold(const PointKey *key) {
+    return key->variant == VARIANT_COLD;
+}
+
 bool key_has_streams(const PointKey *key) {
     return key->pattern == PATTERN_STRIDED || key->pattern == PATTERN_MULTI;
 }
 
 bool key_has_steady_proof(const PointKey *key) {
-    return key->op != OP_READ || unit_of(key) == UNIT_LATENCY;
+    return (key->op != OP_READ && !key_is_cold(key)) || unit_of(key) == UNIT_LATENCY;
 }
 
 PointKey plain_key(Op op) {
     return (PointKey){SUITE_SWEEP, op, PATTERN_STRIDED, VARIANT_NONE, .streams = 1, .stride = 1};
+}
+
+PointKey tuned_key(Op op, uint64_t size) {
+    return (PointKey){SUITE_SWEEP,  op,          PATTERN_TUNED, VARIANT_NONE,
+                      .streams = 1, .stride = 1, .size = size};
 }
 
 int compare_by_ranks(const uint64_t pairs[][2], size_t count) {

@@ -37,9 +37,10 @@ typedef enum {
 
 typedef enum {
     VARIANT_BASELINE_SHAPE, // sweep, by `check`: a tuned point in the shape that the baseline used
-    VARIANT_REPEATED,       // cache
-    VARIANT_DEPENDENT,      // latency
-    VARIANT_PAGEABLE,       // transfer: upload, download, bidirectional
+    VARIANT_COLD,      // sweep: tuned, with each launch on a part of a pool that no cache holds
+    VARIANT_REPEATED,  // cache
+    VARIANT_DEPENDENT, // latency
+    VARIANT_PAGEABLE,  // transfer: upload, download, bidirectional
     VARIANT_PINNED,
     VARIANT_MAPPED,
     VARIANT_DRIVER, // transfer: the driver's own copy, and its fill as op "write"
@@ -75,6 +76,8 @@ typedef struct {
 } Operation;
 
 extern const Operation operations[SWEEP_OP_COUNT];
+// That it reads or writes, each of the point's size.
+uint32_t buffers_of(Op op);
 
 // Names in files and on the command line, indexed by the enums. Each list ends with NULL, which is
 // also the name of PATTERN_NONE and VARIANT_NONE.
@@ -85,6 +88,7 @@ extern const char *const variant_names[];
 extern const char *const layout_names[];
 extern const char *const status_names[];
 extern const char *const timer_names[];
+extern const char *const timer_titles[]; // in a sentence
 
 // What was measured. Points of two runs are the same point if their keys are equal.
 typedef struct {
@@ -119,11 +123,14 @@ typedef struct {
 typedef struct {
     PointKey key;
     uint64_t bytes;
+    uint64_t pool_bytes; // of each buffer of a cold point
+    bool is_reference;   // not asked for, but added to measure memory itself
     PointStatus status;
     char reason[240];
     Shape shape;
-    bool launch_bound; // the launch takes more than half of the host time
-    bool maybe_cached; // touches too little to count as memory
+    bool was_cut_short; // skipped only as the run ended; not saved
+    bool launch_bound;  // the launch takes more than half of the host time
+    bool maybe_cached;  // touches too little to count as memory
     Timing timings[TIMER_COUNT];
 } Point;
 
@@ -150,12 +157,14 @@ double point_best_value(const Point *point);
 
 // Of the sweep, whose points have a pattern and give the headlines.
 bool key_is_swept(const PointKey *key);
+bool key_is_cold(const PointKey *key);
 bool key_has_streams(const PointKey *key);
 // Whether a verified launch does the same work as any other. That of a read for bandwidth
-// also stores its sums.
+// also stores its sums, and that of a cold point finds its data in a cache.
 bool key_has_steady_proof(const PointKey *key);
 // Strided with one stream, at no size yet: the simplest kernel of an operation.
 PointKey plain_key(Op op);
+PointKey tuned_key(Op op, uint64_t size);
 // As strcmp, by the first pair that differs.
 int compare_by_ranks(const uint64_t pairs[][2], size_t count);
 // Orders by series, then by size.

@@ -16,6 +16,7 @@ static const Policy own_memory = {
     .most_disturbance = 1.125,
     .timer_tolerance = 0.05,
     .plateau_tolerance = 0.05,
+    .weakest_operation = 0.8,
 };
 
 static const Policy host_memory = {
@@ -31,6 +32,7 @@ static const Policy host_memory = {
     .most_disturbance = 2,
     .timer_tolerance = 0.10,
     .plateau_tolerance = 0.15,
+    .weakest_operation = 0.5,
 };
 
 // With room for a prediction that is off.
@@ -52,6 +54,10 @@ Policy policy_of(const DeviceInfo *device) {
     policy.is_cpu = device->type == DEVICE_CPU;
     // Four times an Infinity Cache still reads about 5% high.
     policy.memory_from = cache ? (device_has_infinity_cache(device) ? 8 : 4) * cache : GIB;
+    policy.reference_size = policy.is_cpu ? (policy.memory_from + KIB - 1) / KIB * KIB : GIB;
+    while (policy.reference_size < MIN(policy.memory_from, MAX_SIZE)) {
+        policy.reference_size *= 2;
+    }
     policy.longest_launch_ns = policy.is_cpu ? INFINITY : longest_launch_ns(device->vendor_id);
     // On a CPU, queueing moves the work to other cores than those whose caches hold the data.
     policy.queues_launches = !policy.is_cpu;

@@ -5,8 +5,9 @@
 
 typedef struct {
     bool is_cpu;
-    bool uses_host_memory; // its buffers count against the host's, whose modules set its peak
-    uint64_t memory_from;  // bytes from which a working set counts as memory, not cache
+    bool uses_host_memory;   // its buffers count against the host's, whose modules set its peak
+    uint64_t memory_from;    // bytes from which a working set counts as memory, not cache
+    uint64_t reference_size; // at which memory itself is measured, where a range stops short of it
 
     // Time for one point in one round.
     double timing_ns;          // of launches, for each timer
@@ -27,6 +28,7 @@ typedef struct {
     double most_disturbance;  // the factor by which interference can lengthen a round
     double timer_tolerance;   // how closely host clock and profiler must match to agree
     double plateau_tolerance;
+    double weakest_operation; // that a healthy device may have, as a part of its best
 } Policy;
 
 Policy policy_of(const DeviceInfo *device);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 const char *const peak_source_names[] = {"table", "clock", "user", NULL};
+const char *const data_names[] = {"warm", "cold", NULL};
 const char *const verdict_names[] = {"cannot tell", "normal", "low", NULL};
 
 DeviceRun *result_add_device(Result *result, const DeviceInfo *info) {
@@ -18,6 +19,8 @@ DeviceRun *result_add_device(Result *result, const DeviceInfo *info) {
                                  .build_seconds = NAN};
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         run->summary[op] = (Headline){.gbps = NAN, .low = NAN, .high = NAN, .percent_of_peak = NAN};
+        run->memory[op] = run->summary[op];
+        run->models[op][TIMER_HOST] = run->models[op][TIMER_PROFILER] = (TimeModel){.gbps = NAN};
     }
     return run;
 }
@@ -91,7 +94,8 @@ bool result_has_figure(const Result *result) {
     bool any = false;
     FOR_EACH (const DeviceRun, run, result->devices) {
         FOR_EACH (const Point, point, run->points) {
-            any |= point->status == STATUS_OK && point->key.variant != VARIANT_MEMCPY;
+            any |= point->status == STATUS_OK && point->key.variant != VARIANT_MEMCPY &&
+                   !point->is_reference;
         }
     }
     return any;

@@ -29,6 +29,13 @@ typedef struct {
     Answer plateau;
 } Headline;
 
+// Time for a launch on cold data = fixed_ns + bytes / gbps.
+typedef struct {
+    double gbps; // NAN where no line fits
+    double fixed_ns;
+    uint64_t from_size; // the smallest point that it was fitted to
+} TimeModel;
+
 typedef enum { VERDICT_CANNOT_TELL, VERDICT_NORMAL, VERDICT_LOW } VerdictKind;
 extern const char *const verdict_names[];
 
@@ -63,6 +70,13 @@ typedef struct {
     uint32_t link_width;
 } LoadState;
 
+// The driver's word on a device that this program has not opened yet.
+typedef struct {
+    double busy_percent; // NAN if unknown
+    uint32_t computing;  // processes that have it open for computing, and not for graphics too
+    uint32_t first_process;
+} OtherUsers;
+
 // Seen under load.
 typedef struct {
     char reasons[128];                // "power cap, thermal slowdown"; "" if none
@@ -90,7 +104,9 @@ typedef struct {
     DeviceInfo info;
     Peak peak;
     char peak_note[512]; // where the peak came from; or why it is unknown, and what to do
-    Headline summary[SWEEP_OP_COUNT];
+    Headline summary[SWEEP_OP_COUNT]; // at the largest size that was asked for
+    Headline memory[SWEEP_OP_COUNT];  // of memory itself
+    TimeModel models[SWEEP_OP_COUNT][TIMER_COUNT];
     Verdict verdict;
     TimerAccount timers;
     Throttling throttling;
@@ -145,7 +161,7 @@ void points_sort(PointList *points);
 // NULL if the sorted list has no such point.
 const Point *points_find(const PointList *points, const PointKey *key);
 size_t points_with_status(const PointList *points, PointStatus status);
-// Of a device: the host's memcpy does not count.
+// Of a device, and asked for: neither the host's memcpy nor a reference point counts.
 bool result_has_figure(const Result *result);
 bool run_has_sweep(const DeviceRun *run);
 // A failed point, or a fault of the driver.

@@ -32,6 +32,7 @@ const Field settings_fields[] = {
     FIELD(Settings, suites, FIELD_FLAGS, .names = suite_names),
     FIELD(Settings, ops, FIELD_FLAGS, .names = op_names),
     FIELD(Settings, patterns, FIELD_FLAGS, .names = pattern_names),
+    FIELD(Settings, data, FIELD_FLAGS, .names = data_names),
     FIELD(Settings, streams, FIELD_NUMBERS),
     FIELD(Settings, strides, FIELD_NUMBERS),
     FIELD(Settings, quick, FIELD_BOOL),
@@ -102,6 +103,13 @@ const Field headline_fields[] = {
     {0},
 };
 
+const Field model_fields[] = {
+    FIELD(TimeModel, fixed_ns, FIELD_REAL),
+    FIELD(TimeModel, gbps, FIELD_REAL, REQUIRED),
+    FIELD(TimeModel, from_size, FIELD_COUNT),
+    {0},
+};
+
 const Field verdict_fields[] = {
     FIELD(Verdict, kind, FIELD_ENUM, .names = verdict_names, REQUIRED),
     FIELD(Verdict, text, FIELD_TEXT),
@@ -159,6 +167,7 @@ const Field key_fields[] = {
 
 const Field point_fields[] = {
     FIELD(Point, bytes, FIELD_COUNT),
+    FIELD(Point, pool_bytes, FIELD_COUNT),
     FIELD(Point, status, FIELD_ENUM, .names = status_names, REQUIRED),
     FIELD(Point, reason, FIELD_TEXT),
     FIELD(Point, launch_bound, FIELD_BOOL),

@@ -4,7 +4,8 @@ SeriesList series_of(const PointList *sorted) {
     SeriesList list = {0};
     Series *series = NULL;
     FOR_EACH (const Point, point, *sorted) {
-        if (!series || !key_same_series(&series->points->key, &point->key)) {
+        if (!series || point->is_reference || series->points->is_reference ||
+            !key_same_series(&series->points->key, &point->key)) {
             series = LIST_ADD(&list);
             series->points = point;
         }

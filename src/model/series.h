@@ -1,4 +1,4 @@
-// Points that differ only in size.
+// Points that differ only in size. A reference point stands alone.
 #pragma once
 
 #include "model/result.h"

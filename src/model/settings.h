@@ -8,6 +8,10 @@ enum { MAX_LIST_VALUES = 256, MAX_STREAMS = 64, MAX_STEPS = 64, MAX_STRIDE = 1 <
 
 #define BIT(index) (UINT32_C(1) << (index))
 
+// Warm data was touched by the launch before. Cold data is in no cache.
+typedef enum { DATA_WARM, DATA_COLD, DATA_COUNT } Data;
+extern const char *const data_names[];
+
 // Ascending, with no value twice.
 typedef struct {
     uint32_t count;
@@ -22,6 +26,7 @@ typedef struct {
     uint32_t suites;   // BIT(Suite)
     uint32_t ops;      // BIT(Op)
     uint32_t patterns; // BIT(Pattern)
+    uint32_t data;     // BIT(Data)
     NumberList streams;
     NumberList strides;
     bool quick;

@@ -118,7 +118,8 @@ bool key_is_valid(const PointKey *key) {
     const bool planned =
         key_is_swept(key)
             ? key->op < SWEEP_OP_COUNT && key->pattern != PATTERN_NONE &&
-                  (key->variant == VARIANT_NONE || key->variant == VARIANT_BASELINE_SHAPE)
+                  (key->variant == VARIANT_NONE || key->variant == VARIANT_BASELINE_SHAPE ||
+                   (key_is_cold(key) && key->pattern == PATTERN_TUNED))
             : series && key->pattern == PATTERN_NONE;
     const bool has_stride = key->pattern == PATTERN_SPARSE || (series && series->last_stride);
     return planned && key->size % KIB == 0 && key->size <= MAX_SIZE &&

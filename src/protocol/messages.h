@@ -17,6 +17,7 @@ enum { MOST_QUEUED = 7 };
 typedef enum {
     REQUEST_DISCOVER, // entry `index` of the devices and of the notes
     REQUEST_DESCRIBE, // add to `device` what OpenCL does not say
+    REQUEST_SURVEY,   // who else uses `device`
     REQUEST_OPEN,     // `device`
     REQUEST_BUILD,
     REQUEST_PREPARE, // a point. The next three are about it, and fail if this did
@@ -33,8 +34,8 @@ typedef struct {
 } BuildRequest;
 
 typedef enum {
-    FOR_MEASURING, // in buffers of exactly the point's size
-    FOR_SCREENING, // in the front of buffers for `buffer_size`; never reported
+    FOR_MEASURING, // in buffers of exactly the point's size, or in its pool
+    FOR_SCREENING, // perhaps in the front of larger buffers; never reported
     FOR_FITTING,   // only to see whether the point fits in memory and in time
     FOR_SPINNING,  // no point, but a kernel that touches no memory for `shape.repeats` turns
 } Purpose;
@@ -45,10 +46,10 @@ typedef enum {
 typedef struct {
     Purpose purpose;
     PointKey key;
-    Shape shape; // `repeats` of 0 leaves them to the worker
-    uint64_t buffer_size;
-    bool paced;       // skip it if shorter launches show that it would take too long
-    double launch_ns; // the device's launch cost
+    Shape shape;          // `repeats` of 0 leaves them to the worker
+    uint64_t buffer_size; // 0 for the point's own
+    bool paced;           // skip it if shorter launches show that it would take too long
+    double launch_ns;     // the device's launch cost
 } PrepareRequest;
 
 typedef enum {
@@ -93,6 +94,7 @@ typedef struct {
 typedef struct {
     double host_ns;     // NAN for a queued launch
     double profiler_ns; // NAN without one
+    double gap_ns;      // between the queued launch before it and this one
     bool bad_stamps;    // missing, zero or reversed
 } Sample;
 
@@ -121,6 +123,7 @@ typedef struct {
     double busy_ns; // that the device spent on the point
     union {
         Listing listing; // also for REQUEST_DESCRIBE
+        OtherUsers users;
         double claimed_tick_ns;
         double build_ns;
         Prepared prepared;

@@ -1,151 +1,115 @@
+#include "analysis/memory_clock.h"
 #include "analysis/summary.h"
 #include "analysis/verdict.h"
 #include "base/units.h"
 #include "report/sections.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-void timers_describe(const DeviceRun *run, Document *document) {
-    const TimerAccount *timers = &run->timers;
-    if (isnan(timers->launch_ns)) {
-        return;
+static void describe_verdict(const DeviceRun *run, Document *document) {
+    static const Tone tones[] = {
+        [VERDICT_CANNOT_TELL] = TONE_PLAIN, [VERDICT_NORMAL] = TONE_GOOD, [VERDICT_LOW] = TONE_BAD};
+    static const char *const meanings[] = {
+        [VERDICT_CANNOT_TELL] = "",
+        [VERDICT_NORMAL] = "This memory is as fast as it should be.",
+        [VERDICT_LOW] = "This memory is slower than it should be."};
+    const Verdict verdict = verdict_of(run);
+    const bool shared =
+        verdict.kind == VERDICT_NORMAL && notices_have(&run->warnings, PROBLEM_BUSY);
+    document_line(document, tones[verdict.kind], "Verdict: %s; %s", verdict_names[verdict.kind],
+                  verdict.text);
+    if (meanings[verdict.kind][0]) {
+        document_line(document, shared ? TONE_WARNING : TONE_PLAIN, "%s%s", meanings[verdict.kind],
+                      shared ? " It was busy with other work, though." : "");
     }
-    document_heading(document, "Timers");
-    const double added_ns = timers->profiled_launch_ns - timers->launch_ns;
-    document_line(document, TONE_PLAIN,
-                  "A launch costs %s by host clock%s. Kernel builds, not counted, took %s.",
-                  format_duration(timers->launch_ns).text,
-                  isnan(added_ns) ? ""
-                  : added_ns > 0 ? label("; profiling adds %s", format_duration(added_ns).text).text
-                                 : "; profiling adds nothing",
-                  format_duration(timers->build_seconds * SECOND).text);
-    if (!timers->profiler_trusted) {
-        document_line(document, TONE_PLAIN,
-                      "The profiler is not to be believed, so its figures are left out.");
-        return;
-    }
-    document_line(document, TONE_PLAIN, "The profiler is sound. It ticks every %s, and claims %s.",
-                  format_duration(timers->real_tick_ns).text,
-                  format_duration(timers->claimed_tick_ns).text);
-    if (run_has_sweep(run)) {
-        document_line(document, TONE_PLAIN, "The two timers agree within %.0f%% %s.",
-                      100 * policy_of(&run->info).timer_tolerance,
-                      timers->agree_from_size
-                          ? label("from %s", format_size(timers->agree_from_size).text).text
-                          : "only beyond these sizes, if at all");
+    if (verdict.kind != run->verdict.kind && run->verdict.text[0]) {
+        document_line(document, TONE_NOTE, "The file holds an earlier judgement: %s.",
+                      verdict_names[run->verdict.kind]);
     }
 }
 
-void verification_describe(const DeviceRun *run, Document *document) {
-    const Verification *work = &run->verification;
-    if (work->launches > 0) {
-        document_line(document, TONE_PLAIN,
-                      "%" PRIu64 " of %" PRIu64 " launches were verified, %s GB in all.",
-                      work->verified_launches, work->launches,
-                      format_figure((double)work->verified_bytes / 1e9).text);
-    }
-}
-
-static void describe_headlines(const DeviceRun *run, Document *document) {
+static void describe_figures(const DeviceRun *run, const MemoryClock *clock, Document *document) {
+    const bool at_other_clock = !isnan(clock->peak_gbps);
     Table *table = document_table(document);
     table_columns(table, CELL_TEXT, "");
-    table_columns(table, CELL_NUMBER, "GB/s,rerun,of peak,size");
-    table_columns(table, CELL_TEXT, "timer,kernel");
+    table_columns(table, CELL_NUMBER, "GB/s,of peak");
+    if (at_other_clock) {
+        table_columns(table, CELL_NUMBER, "of peak at this clock");
+    }
+    table_columns(table, CELL_NUMBER, "rerun,size");
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        const Headline *headline = &run->summary[op];
-        const Point *point = headline_point(run, op);
+        const Headline *headline = judged_headline(run, op);
         if (isnan(headline->gbps)) {
             continue;
         }
         table_cell(table, "%s", op_names[op]);
         table_cell(table, "%s", format_figure(headline->gbps).text);
+        table_cell(table, "%s", format_share(100 * headline->gbps / clock->advertised_gbps).text);
+        if (at_other_clock) {
+            table_cell(table, "%s", format_share(100 * headline->gbps / clock->peak_gbps).text);
+        }
         table_cell(table, "%s",
                    isnan(headline->high)
                        ? "-"
                        : label("±%.1f%%", 100 * (headline->high / headline->gbps - 1)).text);
-        table_cell(table, "%s", format_share(headline_share(run, op)).text);
         table_cell(table, "%s", format_size_short(headline->size).text);
-        table_cell(table, "%s", timer_names[headline->timer]);
-        table_cell(table, "%s",
-                   !point                               ? ""
-                   : headline->pattern == PATTERN_TUNED ? shape_label(&point->shape).text
-                                                        : access_label(&point->key).text);
     }
 }
 
-static void describe_plateau(const DeviceRun *run, Document *document) {
-    char ops[64] = "";
+static void describe_peak(const DeviceRun *run, const MemoryClock *clock, Document *document) {
+    static const char *const sources[] = {[PEAK_TABLE] = "as advertised",
+                                          [PEAK_CLOCK] = "by the card's bus and clock",
+                                          [PEAK_USER] = "as you gave it"};
+    const bool follows_clock = clock->advertised_gbps != run->peak.gbps;
+    if (isnan(run->peak.gbps)) {
+        peak_describe(run, document);
+    } else {
+        document_line(document, TONE_PLAIN, "The peak is %.5g GB/s, %s.", clock->advertised_gbps,
+                      sources[follows_clock ? PEAK_TABLE : run->peak.source]);
+    }
+    if (!isnan(clock->peak_gbps)) {
+        document_line(
+            document, TONE_PLAIN,
+            "The memory ran at %u MHz, not the stock %.0f; that makes the peak %.4g GB/s.",
+            clock->mhz, clock->stock_mhz, clock->peak_gbps);
+    } else if (clock->mhz) {
+        document_line(document, TONE_PLAIN, "The memory ran at %u MHz under load.", clock->mhz);
+    }
+}
+
+// What was asked for, where the verdict rests on points that were added.
+static void describe_range(const DeviceRun *run, Document *document) {
+    Label figures = {""};
+    const Point *first = NULL;
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        if (run->summary[op].plateau == ANSWER_NO) {
-            TEXT_APPEND(ops, "%s%s", ops[0] ? ", " : "", op_names[op]);
+        const Point *point = headline_point(run, op);
+        if (point && point != judged_point(run, op) &&
+            (!first || point->key.size == first->key.size)) {
+            TEXT_APPEND(figures.text, "%s %s %s", first ? "," : "", op_names[op],
+                        format_figure(run->summary[op].gbps).text);
+            first = first ? first : point;
         }
     }
-    if (ops[0]) {
-        document_line(document, TONE_PLAIN,
-                      "No plateau was reached for %s: a larger --max may give another figure.",
-                      ops);
+    if (first) {
+        document_line(document, TONE_PLAIN, "At %s%s: %s GB/s.", format_size(first->key.size).text,
+                      first->maybe_cached ? ", which may be cache" : "", figures.text);
     }
-}
-
-// A layout wins only if a rerun of either would not reach the other.
-static void describe_pointers(const DeviceRun *run, Document *document) {
-    char outcome[256] = "";
-    uint32_t streams = 0;
-    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        const Point *one = NULL;
-        const Point *many = NULL;
-        if (!pointer_contest(run, op, &one, &many)) {
-            continue;
-        }
-        const Timer timer = MIN(point_best_timer(one), point_best_timer(many));
-        const bool one_leads = one->timings[timer].value > many->timings[timer].value;
-        const Timing *leader = &(one_leads ? one : many)->timings[timer];
-        const Timing *other = &(one_leads ? many : one)->timings[timer];
-        const double lead = 100 * (leader->value / other->value - 1);
-        const bool tie = lead < 1 || leader->low < other->value || other->high > leader->value;
-        streams = one->key.streams;
-        TEXT_APPEND(outcome, "%s%s: %s", outcome[0] ? "; " : "", op_names[op],
-                    isnan(leader->low) ? "one round cannot tell"
-                    : tie              ? "a tie"
-                          : label("%s by %.0f%%", one_leads ? "one wins" : "many win", lead).text);
-    }
-    if (streams) {
-        document_line(document, TONE_PLAIN, "One pointer or %u? %s.", streams, outcome);
-    }
-}
-
-void peak_describe(const DeviceRun *run, Document *document) {
-    document_line(document, TONE_PLAIN, "Peak: %s%s%s.",
-                  isnan(run->peak.gbps) ? "unknown" : label("%.5g GB/s", run->peak.gbps).text,
-                  !run->peak_note[0]      ? ""
-                  : isnan(run->peak.gbps) ? "; "
-                                          : ", ",
-                  run->peak_note);
-}
-
-static void describe_verdict(const DeviceRun *run, Document *document) {
-    static const Tone tones[] = {
-        [VERDICT_CANNOT_TELL] = TONE_PLAIN, [VERDICT_NORMAL] = TONE_GOOD, [VERDICT_LOW] = TONE_BAD};
-    const Verdict verdict = verdict_of(run);
-    if (verdict.kind != run->verdict.kind && run->verdict.text[0]) {
-        document_line(document, TONE_NOTE, "The file holds an earlier judgement: %s.",
-                      verdict_names[run->verdict.kind]);
-    }
-    document_line(document, tones[verdict.kind], "Verdict: %s; %s", verdict_names[verdict.kind],
-                  verdict.text);
 }
 
 void answer_describe(const DeviceRun *run, Document *document) {
     if (!run_has_sweep(run)) {
         return;
     }
-    document_heading(document, "Answer for %s", device_title(&run->info));
-    if (points_with_status(&run->points, STATUS_OK) > 0) {
-        describe_headlines(run, document);
-    }
-    peak_describe(run, document);
-    describe_plateau(run, document);
-    describe_pointers(run, document);
+    const size_t first = document->count;
+    const MemoryClock clock = memory_clock_of(run);
+    document_heading(document, "Answer for %s",
+                     shortened(device_title(&run->info), NARROW_COLUMNS - 11).text);
     describe_verdict(run, document);
+    if (best_operation(run) < SWEEP_OP_COUNT) {
+        describe_figures(run, &clock, document);
+    }
+    describe_peak(run, &clock, document);
+    describe_range(run, document);
+    pointers_sum_up(run, document);
+    document_narrow(document, first);
 }

@@ -1,19 +1,44 @@
 #include "report/chart.h"
 
+#include "analysis/memory_clock.h"
+#include "analysis/summary.h"
+#include "analysis/verdict.h"
+#include "base/units.h"
 #include "report/painters.h"
+#include "report/scales.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-const char *const chart_names[] = {"size", "change", "pointers", "stride",
-                                   OTHER_SUITES(SUITE_NAME) NULL};
+const char *const chart_names[] = {"answer",   "size",   "change",
+                                   "pointers", "stride", OTHER_SUITES(SUITE_NAME) NULL};
+
+uint32_t all_charts(void) {
+    return BIT(CHART_COUNT) - 1;
+}
+
+static bool has_sweep_figure(const Report *report) {
+    for (size_t i = 0; i < report->result_count; i++) {
+        FOR_EACH (const DeviceRun, run, report->results[i].result.devices) {
+            if (best_operation(run) < SWEEP_OP_COUNT) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
 
 uint32_t default_charts(const Report *report, Format format) {
-    const uint32_t all = BIT(CHART_COUNT) - 1;
-    const uint32_t of_suites = all & ~(BIT(CHART_CHANGE) | BIT(CHART_POINTERS) | BIT(CHART_STRIDE));
+    const uint32_t of_suites = all_charts() & ~(BIT(FIRST_SUITE_CHART) - 1);
     if (report->comparison) {
-        return of_suites | BIT(CHART_CHANGE);
+        return of_suites | BIT(CHART_SIZE) | BIT(CHART_CHANGE);
     }
-    return format == FORMAT_TERMINAL_CHART ? of_suites : all & ~BIT(CHART_CHANGE);
+    if (format == FORMAT_HTML) {
+        return all_charts();
+    }
+    return has_sweep_figure(report) && format != FORMAT_TERMINAL_CHART
+               ? BIT(CHART_ANSWER)
+               : BIT(CHART_ANSWER) | of_suites;
 }
 
 static const DeviceRun *baseline_of(const Report *report, const Overlay *overlay) {
@@ -26,10 +51,10 @@ static const DeviceRun *baseline_of(const Report *report, const Overlay *overlay
     return NULL;
 }
 
-static void paint(const Report *report, const OverlayList *runs, Chart chart, Sheet *sheet) {
+static void paint(const Report *report, const OverlayList *runs, Chart chart, PanelList *panels) {
     for (Painter *const *painter = painters_of(chart); *painter; painter++) {
         for (size_t i = 0; i < runs->count; i++) {
-            const Drawing drawing = {sheet, chart, &runs->items[i], i,
+            const Drawing drawing = {panels, chart, &runs->items[i], i,
                                      baseline_of(report, &runs->items[i])};
             SeriesList all = series_of(&drawing.overlay->run->points);
             FOR_EACH (const Series, series, all) {
@@ -42,6 +67,57 @@ static void paint(const Report *report, const OverlayList *runs, Chart chart, Sh
     }
 }
 
+static void add_caption(AnswerChart *answer, const Overlay *overlay) {
+    const DeviceRun *run = overlay->run;
+    Caption *caption = LIST_ADD(&answer->captions);
+    TEXT_SET(caption->name, "%s", overlay->name);
+    caption->has_fault = run_has_fault(run);
+    caption->verdict = verdict_of(run);
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        caption->gbps[op] = judged_point(run, op) ? judged_headline(run, op)->gbps : NAN;
+        caption->percent[op] = 100 * caption->gbps[op] / memory_clock_of(run).advertised_gbps;
+    }
+    FOR_EACH (const Point, point, run->points) {
+        if (point->status == STATUS_FAILED && key_is_swept(&point->key)) {
+            LIST_ADD(&answer->failures)->x = (double)point->key.size;
+        }
+    }
+    const uint64_t memory_from = policy_of(&run->info).memory_from;
+    const uint64_t cache = run->info.hardware.last_cache_bytes;
+    const bool is_first = answer->captions.count == 1;
+    answer->memory_from = is_first || answer->memory_from == memory_from ? memory_from : 0;
+    answer->cache_bytes = is_first || answer->cache_bytes == cache ? cache : 0;
+}
+
+Label caption_figures(const Caption *caption, bool with_names) {
+    Label row = {""};
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        if (!isnan(caption->gbps[op])) {
+            TEXT_APPEND(row.text, "%s %s%s%s", row.text[0] ? "," : "",
+                        with_names ? op_names[op] : "", with_names ? " " : "",
+                        format_figure(caption->gbps[op]).text);
+        }
+    }
+    TEXT_APPEND(row.text, "%s", row.text[0] && with_names ? " GB/s" : "");
+    return row;
+}
+
+static void make_answer(const Report *report, const OverlayList *runs, AnswerChart *answer) {
+    paint(report, runs, CHART_SIZE, &answer->panels);
+    FOR_EACH (const Overlay, overlay, *runs) {
+        add_caption(answer, overlay);
+    }
+    panels_set_axes(&answer->panels, answer->failures.items, answer->failures.count);
+}
+
+bool sheet_has_chart(const Sheet *sheet, uint32_t chart) {
+    bool drawn = chart == CHART_ANSWER && sheet->answer.panels.count > 0;
+    FOR_EACH (const Panel, panel, sheet->panels) {
+        drawn |= panel->chart == chart_names[chart];
+    }
+    return drawn;
+}
+
 bool sheet_make(const Report *report, uint32_t charts, Sheet *sheet, Problem *problem) {
     OverlayList runs = {0};
     for (size_t i = 0; i < report->result_count; i++) {
@@ -52,12 +128,16 @@ bool sheet_make(const Report *report, uint32_t charts, Sheet *sheet, Problem *pr
     }
     *sheet = (Sheet){.run_count = runs.count};
     if (runs.count > 0 && runs.count <= MOST_RUNS_IN_CHART) {
-        legend_name_runs(&runs, sheet->title, sizeof sheet->title);
-        for (uint32_t chart = 0; chart < CHART_COUNT; chart++) {
+        legend_name_runs(&runs, sheet);
+        if (charts & BIT(CHART_ANSWER)) {
+            make_answer(report, &runs, &sheet->answer);
+        }
+        for (Chart chart = CHART_SIZE; chart < (Chart)CHART_COUNT; chart++) {
             if (charts & BIT(chart)) {
-                paint(report, &runs, (Chart)chart, sheet);
+                paint(report, &runs, chart, &sheet->panels);
             }
         }
+        panels_set_axes(&sheet->panels, NULL, 0);
     }
     free(runs.items);
     return runs.count <= MOST_RUNS_IN_CHART ||
@@ -65,13 +145,20 @@ bool sheet_make(const Report *report, uint32_t charts, Sheet *sheet, Problem *pr
                 MOST_RUNS_IN_CHART, runs.count);
 }
 
-void sheet_free(Sheet *sheet) {
-    FOR_EACH (Panel, panel, sheet->panels) {
+static void panels_free(PanelList *panels) {
+    FOR_EACH (Panel, panel, *panels) {
         FOR_EACH (Line, line, panel->lines) {
             free(line->marks.items);
         }
         free(panel->lines.items);
         free(panel->rules.items);
     }
-    free(sheet->panels.items);
+    free(panels->items);
+}
+
+void sheet_free(Sheet *sheet) {
+    panels_free(&sheet->panels);
+    panels_free(&sheet->answer.panels);
+    free(sheet->answer.captions.items);
+    free(sheet->answer.failures.items);
 }

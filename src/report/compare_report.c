@@ -121,6 +121,13 @@ static void write_junit(const void *subject, FILE *out) {
 }
 
 Report compare_report(const Comparison *comparison, uint32_t charts) {
-    return (Report){comparison,        comparison_describe,    tabulate,   to_json, write_junit,
-                    comparison->files, comparison->file_count, comparison, charts};
+    return (Report){.subject = comparison,
+                    .describe = comparison_describe,
+                    .tabulate = tabulate,
+                    .to_json = to_json,
+                    .write_junit = write_junit,
+                    .results = comparison->files,
+                    .result_count = comparison->file_count,
+                    .comparison = comparison,
+                    .charts = charts};
 }

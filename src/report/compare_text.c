@@ -28,9 +28,10 @@ static PointList rows_for(const Comparison *comparison, const DeviceRun *base) {
         SeriesList all = run ? series_of(&run->points) : (SeriesList){0};
         FOR_EACH (const Series, series, all) {
             const Point *point = series->largest;
-            const bool wanted = point && point->key.variant != VARIANT_BASELINE_SHAPE &&
-                                (comparison->file_count > 2 || !key_is_swept(&point->key) ||
-                                 point == headline_point(run, point->key.op));
+            const bool wanted =
+                point && point->key.variant != VARIANT_BASELINE_SHAPE &&
+                (comparison->file_count > 2 || !key_is_swept(&point->key) ||
+                 point == headline_point(run, point->key.op) || point->is_reference);
             if (wanted && !points_find(&rows, &point->key)) {
                 *LIST_ADD(&rows) = point_make(point->key);
                 points_sort(&rows);

@@ -1,8 +1,19 @@
 #include "report/document.h"
 
+#include "os/text.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+Label shortened(const char *text, size_t columns) {
+    Label cut = label("%s", text);
+    if (text_width(text) > columns || strlen(text) >= sizeof cut.text) {
+        text_clean(cut.text, MIN(columns, sizeof cut.text - strlen("…")), text);
+        TEXT_APPEND(cut.text, "…");
+    }
+    return cut;
+}
 
 void table_column(Table *table, ColumnKind kind, const char *group, const char *title) {
     *LIST_ADD(&table->columns) = (Column){
@@ -86,6 +97,12 @@ Table *document_table(Document *document) {
     Block *block = LIST_ADD(document);
     block->kind = BLOCK_TABLE;
     return &block->table;
+}
+
+void document_narrow(Document *document, size_t first) {
+    for (size_t i = first; i < document->count; i++) {
+        document->items[i].is_narrow = true;
+    }
 }
 
 void document_free(Document *document) {

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-enum { PAGE_COLUMNS = 100 };
+enum { PAGE_COLUMNS = 100, NARROW_COLUMNS = 80 };
 
 typedef enum { CELL_TEXT, CELL_NUMBER } ColumnKind;
 
@@ -26,6 +26,7 @@ typedef enum { BLOCK_TITLE, BLOCK_HEADING, BLOCK_LINE, BLOCK_TABLE } BlockKind;
 typedef struct {
     BlockKind kind;
     Tone tone;
+    bool is_narrow; // for the smallest terminal
     char *text;
     Table table;
 } Block;
@@ -49,7 +50,12 @@ void document_heading(Document *document, const char *format, ...) PRINTF_LIKE(2
 void document_line(Document *document, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
 // The address holds until the next block is added.
 Table *document_table(Document *document);
+// For the blocks from number `first` on.
+void document_narrow(Document *document, size_t first);
 void document_free(Document *document);
+
+// Cut to so many columns, with an ellipsis.
+Label shortened(const char *text, size_t columns);
 
 // Wraps at PAGE_COLUMNS; a table that is too wide has its widest text column wrapped.
 void document_write_terminal(const Document *document, bool colour, FILE *out);

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 const char *gnuplot_terminal(Format format) {
-    return format == FORMAT_PNG              ? "pngcairo"
-           : format == FORMAT_PDF            ? "pdfcairo"
-           : format == FORMAT_TERMINAL_CHART ? "dumb"
-                                             : "svg";
+    return format == FORMAT_PNG   ? "pngcairo"
+           : format == FORMAT_PDF ? "pdfcairo"
+
+                                  : "svg";
 }
 
 // -d leaves the user's own settings out. Named as a file, the script stops at its first error.

@@ -59,23 +59,23 @@ static void write_document(Document *document, FILE *out) {
     document_free(document);
 }
 
-static void write_results(const Report *report, ResultPart part, FILE *out) {
+static void write_results(const Report *report, void (*describe)(const Result *, Document *),
+                          FILE *out) {
     Document document = {0};
     for (size_t i = 0; i < report->result_count; i++) {
-        result_describe(&report->results[i].result, part, &document);
+        describe(&report->results[i].result, &document);
     }
     write_document(&document, out);
 }
 
 // As an image, not inline: a picture can run no script, and its ids cannot clash with another's.
-static bool write_panel(const Sheet *sheet, Panel *panel, FILE *out, Problem *problem) {
-    const Sheet alone = {.run_count = sheet->run_count, .panels = {panel, 1, 1}};
+static bool write_image(const Sheet *sheet, const char *name, FILE *out, Problem *problem) {
     Bytes svg = {0};
     FILE *memory = bytes_open(&svg);
-    const bool drawn = gnuplot_draw(&alone, FORMAT_SVG, memory, problem);
+    const bool drawn = gnuplot_draw(sheet, FORMAT_SVG, memory, problem);
     fclose(memory);
     fputs("<img alt=\"", out);
-    write_markup_text(panel->title.text, out);
+    write_markup_text(name, out);
     fputs("\" src=\"data:image/svg+xml,", out);
     for (const unsigned char *byte = (const unsigned char *)svg.text; *byte; byte++) {
         fprintf(out, *byte < ' ' || *byte > '~' || strchr("\"#%&<>", *byte) ? "%%%02X" : "%c",
@@ -83,6 +83,27 @@ static bool write_panel(const Sheet *sheet, Panel *panel, FILE *out, Problem *pr
     }
     fputs("\">\n", out);
     free(svg.text);
+    return drawn;
+}
+
+static bool write_charts(const Sheet *sheet, FILE *out, Problem *problem) {
+    Problem missing;
+    if (sheet->panels.count + sheet->answer.panels.count == 0) {
+        return true;
+    }
+    if (!gnuplot_can_draw(FORMAT_SVG, &missing)) {
+        write_element("p", "", missing.text, out);
+        return true;
+    }
+    Sheet answer = *sheet;
+    answer.panels = (PanelList){0};
+    bool drawn = !sheet->answer.panels.count || write_image(&answer, sheet->title, out, problem);
+    fputs(sheet->panels.count ? "<h1>Charts</h1>\n<div class=\"charts\">\n" : "<div>\n", out);
+    FOR_EACH (Panel, panel, sheet->panels) {
+        const Sheet alone = {.run_count = sheet->run_count, .panels = {panel, 1, 1}};
+        drawn = drawn && write_image(&alone, panel->title.text, out, problem);
+    }
+    fputs("</div>\n", out);
     return drawn;
 }
 
@@ -99,20 +120,10 @@ bool html_write(const Report *report, const Sheet *sheet, FILE *out, Problem *pr
         report->describe(report->subject, &document);
         write_document(&document, out);
     } else {
-        write_results(report, RESULT_CONCLUSIONS, out);
+        write_results(report, result_describe_answers, out);
     }
-    Problem missing;
-    const bool can_draw = sheet->panels.count > 0 && gnuplot_can_draw(FORMAT_SVG, &missing);
-    fputs(sheet->panels.count ? "<h1>Charts</h1>\n<div class=\"charts\">\n" : "<div>\n", out);
-    bool drawn = true;
-    FOR_EACH (Panel, panel, sheet->panels) {
-        drawn = drawn && (!can_draw || write_panel(sheet, panel, out, problem));
-    }
-    if (sheet->panels.count > 0 && !can_draw) {
-        write_element("p", "", missing.text, out);
-    }
-    fputs("</div>\n", out);
-    write_results(report, RESULT_TABLES, out);
+    const bool drawn = write_charts(sheet, out, problem);
+    write_results(report, result_describe_details, out);
     fputs("</body>\n</html>\n", out);
     return drawn;
 }

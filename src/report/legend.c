@@ -1,6 +1,5 @@
 #include "report/legend.h"
 
-#include "os/text.h"
 #include <string.h>
 
 typedef enum {
@@ -35,15 +34,6 @@ static Label fact_of(const Overlay *overlay, Fact fact) {
     return label("%s", facts[fact]);
 }
 
-static Label shortened(Label text, size_t columns) {
-    if (text_width(text.text) <= columns) {
-        return text;
-    }
-    Label cut;
-    text_clean(cut.text, columns, text.text);
-    return label("%s…", cut.text);
-}
-
 static bool differs(const OverlayList *runs, Fact fact) {
     bool any = false;
     FOR_EACH (const Overlay, overlay, *runs) {
@@ -69,7 +59,8 @@ static void write_names(OverlayList *runs, uint32_t facts) {
         overlay->name[0] = '\0';
         for (Fact fact = 0; fact < FACT_COUNT; fact++) {
             if (facts & BIT(fact)) {
-                TEXT_APPEND(overlay->name, " %s", shortened(fact_of(overlay, fact), room).text);
+                TEXT_APPEND(overlay->name, " %s",
+                            shortened(fact_of(overlay, fact).text, room).text);
             }
         }
     }
@@ -84,7 +75,7 @@ static bool all_the_hosts_cpu(const OverlayList *runs) {
     return all;
 }
 
-void legend_name_runs(OverlayList *runs, char *title, size_t capacity) {
+void legend_name_runs(OverlayList *runs, Sheet *sheet) {
     const bool one_device =
         !differs(runs, FACT_DEVICE) || (all_the_hosts_cpu(runs) && differs(runs, FACT_DRIVER));
     uint32_t facts = one_device ? 0 : BIT(FACT_DEVICE);
@@ -99,14 +90,15 @@ void legend_name_runs(OverlayList *runs, char *title, size_t capacity) {
     for (size_t i = 0; i < runs->count && !distinct; i++) {
         TEXT_APPEND(runs->items[i].name, " #%zu", i + 1);
     }
-    text_set(title, capacity, "%s",
-             one_device ? shortened(fact_of(runs->items, FACT_DEVICE), LONGEST_TITLE_FACT).text
+    TEXT_SET(sheet->device, "%s",
+             one_device ? shortened(fact_of(runs->items, FACT_DEVICE).text, LONGEST_TITLE_FACT).text
                         : "Several devices");
+    TEXT_SET(sheet->title, "%s", sheet->device);
     if (!differs(runs, FACT_PLATFORM)) {
-        text_append(title, capacity, ", %s %s",
-                    shortened(fact_of(runs->items, FACT_PLATFORM), LONGEST_NAME / 2).text,
+        TEXT_APPEND(sheet->title, ", %s %s",
+                    shortened(fact_of(runs->items, FACT_PLATFORM).text, LONGEST_NAME / 2).text,
                     differs(runs, FACT_DRIVER)
                         ? ""
-                        : shortened(fact_of(runs->items, FACT_DRIVER), LONGEST_NAME / 2).text);
+                        : shortened(fact_of(runs->items, FACT_DRIVER).text, LONGEST_NAME / 2).text);
     }
 }

@@ -1,7 +1,7 @@
 // Naming overlaid runs by what differs between them.
 #pragma once
 
-#include "model/result.h"
+#include "report/chart.h"
 
 typedef struct {
     const NamedResult *file;
@@ -11,5 +11,5 @@ typedef struct {
 
 typedef LIST(Overlay) OverlayList;
 
-// Fills in each name, and writes what the runs share into `title`.
-void legend_name_runs(OverlayList *runs, char *title, size_t capacity);
+// Fills in each name, and writes what the runs share into the sheet's title.
+void legend_name_runs(OverlayList *runs, Sheet *sheet);

@@ -1,9 +1,15 @@
 #include "report/painters.h"
 
+#include "analysis/pointers.h"
 #include "analysis/summary.h"
+#include "analysis/time_model.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+// As a factor, between the end of a range and its reference point.
+enum { WIDEST_GAP = 8 };
 
 typedef struct {
     const char *x_name;
@@ -29,11 +35,11 @@ static void add_peak(Panel *panel, double peak) {
 static Panel *panel_for(const Drawing *drawing, Label title, const Axes *axes) {
     const double peak = axes->with_peak ? drawing->overlay->run->peak.gbps : NAN;
     Panel *found = NULL;
-    FOR_EACH (Panel, panel, drawing->sheet->panels) {
+    FOR_EACH (Panel, panel, *drawing->panels) {
         found = strcmp(panel->title.text, title.text) == 0 ? panel : found;
     }
     if (!found) {
-        found = LIST_ADD(&drawing->sheet->panels);
+        found = LIST_ADD(drawing->panels);
         *found = (Panel){chart_names[drawing->chart],
                          title,
                          axes->x_name,
@@ -43,17 +49,21 @@ static Panel *panel_for(const Drawing *drawing, Label title, const Axes *axes) {
                          .peak = peak};
     }
     add_peak(found, peak);
+    if (axes->scale == SCALE_AROUND_ONE && found->rules.count == 0) {
+        *LIST_ADD(&found->rules) = (Rule){1, label("equal; above it, many pointers win")};
+    }
     return found;
 }
 
 // Panels and lines come into being with their first mark, so none is ever empty.
-static void draw(const Drawing *drawing, Label title, const Axes *axes, const char *what,
-                 Mark mark) {
+static void draw_as(LineRole role, Op op, const Drawing *drawing, Label title, const Axes *axes,
+                    const char *what, Mark mark) {
     if (isnan(mark.y)) {
         return;
     }
     Panel *panel = panel_for(drawing, title, axes);
-    Line wanted = {.run = drawing->run};
+    panel->op = op;
+    Line wanted = {.run = drawing->run, .role = role};
     const char *run_name = drawing->overlay->name;
     TEXT_SET(wanted.name, "%s%s%s", run_name, *run_name && *what ? ": " : "", what);
     Line *found = NULL;
@@ -65,13 +75,20 @@ static void draw(const Drawing *drawing, Label title, const Axes *axes, const ch
         found = LIST_ADD(&panel->lines);
         *found = wanted;
     }
+    mark.is_apart &= found->marks.count > 0 &&
+                     mark.x > WIDEST_GAP * found->marks.items[found->marks.count - 1].x;
     *LIST_ADD(&found->marks) = mark;
+}
+
+static void draw(const Drawing *drawing, Label title, const Axes *axes, const char *what,
+                 Mark mark) {
+    draw_as(LINE_OTHER, OP_COUNT, drawing, title, axes, what, mark);
 }
 
 static Mark mark_at(double x, const Point *point, Timer timer) {
     const Timing *timing = &point->timings[timer];
     return (Mark){x, timing->value, fmin(timing->low, timing->value),
-                  fmax(timing->high, timing->value)};
+                  fmax(timing->high, timing->value), .is_apart = point->is_reference};
 }
 
 static Timer timer_of(const Series *series) {
@@ -85,13 +102,43 @@ static void draw_curve(const Drawing *drawing, const Series *series, Timer timer
     }
 }
 
+// It goes on to the first point that counts as memory, where the two curves are one.
+static void draw_cold(const Drawing *drawing, const Point *headline, Label title) {
+    const DeviceRun *run = drawing->overlay->run;
+    const Op op = headline->key.op;
+    const Timer timer = point_best_timer(headline);
+    Curve curve = curve_of(run, op, timer, DATA_COLD);
+    const Point *reference = memory_point(run, op);
+    for (size_t i = 0; i < curve.count && !key_is_cold(&headline->key); i++) {
+        const Point *point = curve.items[i];
+        if (point != reference &&
+            (key_is_cold(&point->key) || (i > 0 && key_is_cold(&curve.items[i - 1]->key)))) {
+            draw_as(LINE_COLD, op, drawing, title, &rate_by_size, "cold data",
+                    mark_at((double)point->key.size, point, timer));
+        }
+    }
+    const bool follows_cold = curve.count > 1 && key_is_cold(&curve.items[curve.count - 2]->key);
+    if (reference && (reference->is_reference || follows_cold)) {
+        draw_as(LINE_COLD, op, drawing, title, &rate_by_size, "cold data",
+                mark_at((double)reference->key.size, reference, timer));
+    }
+    free(curve.items);
+}
+
 static void draw_size(const Drawing *drawing, const Series *series, const PointKey *key) {
     const Point *headline = headline_point(drawing->overlay->run, key->op);
-    if (headline && key_same_series(&headline->key, key)) {
-        const Label title = label("%s, %s", op_names[key->op], access_label(key).text);
-        draw_curve(drawing, series, TIMER_PROFILER, title, &rate_by_size, "profiler");
-        draw_curve(drawing, series, TIMER_HOST, title, &rate_by_size, "host clock");
+    if (series->largest != headline) {
+        return;
     }
+    const Label title = label("%s, %s", op_names[key->op], access_label(key).text);
+    for (Timer timer = TIMER_COUNT; timer-- > 0;) {
+        for (const Point *point = series->points; point <= headline; point++) {
+            draw_as(timer == TIMER_HOST ? LINE_HOST : LINE_PROFILER, key->op, drawing, title,
+                    &rate_by_size, timer_titles[timer],
+                    mark_at((double)point->key.size, point, timer));
+        }
+    }
+    draw_cold(drawing, headline, title);
 }
 
 static void draw_change(const Drawing *drawing, const Series *series, const PointKey *key) {
@@ -107,30 +154,45 @@ static void draw_change(const Drawing *drawing, const Series *series, const Poin
             const Timer timer = MIN(point_best_timer(before), point_best_timer(point));
             const double percent = 100 * (point_speedup(before, point, timer) - 1);
             draw(drawing, title, &axes, access_label(key).text,
-                 (Mark){(double)own.size, percent, percent, percent});
+                 (Mark){(double)own.size, percent, percent, .high = percent});
         }
     }
 }
 
+// Equal curves would hide each other, so these show the ratio of the two.
+static void draw_duels(const Drawing *drawing, const PointKey *key, Label title, const Axes *axes) {
+    for (Timer timer = TIMER_COUNT; timer-- > 0;) {
+        DuelList duels = duels_of(drawing->overlay->run, key->op, key->streams, timer);
+        FOR_EACH (const Duel, duel, duels) {
+            if (axes->x_is_size || duel == duels.items + duels.count - 1) {
+                draw(drawing, title, axes, timer_titles[timer],
+                     (Mark){axes->x_is_size ? (double)duel->one->key.size : key->streams,
+                            duel->ratio, fmin(duel->low, duel->ratio),
+                            .high = fmax(duel->high, duel->ratio)});
+            }
+        }
+        free(duels.items);
+    }
+}
+
+#define RATIO_NAME "speed of many ÷ speed of one"
+
 static void draw_pointers(const Drawing *drawing, const Series *series, const PointKey *key) {
-    static const Axes axes = {"streams, at the largest size", false, "GB/s", SCALE_FROM_ZERO, true};
-    if (key_has_streams(key)) {
-        draw(drawing, label("%s: one pointer against many", op_names[key->op]), &axes,
-             key->pattern == PATTERN_STRIDED ? "one pointer (strided)" : "many pointers (multi)",
-             mark_at(key->streams, series->largest, timer_of(series)));
+    static const Axes axes = {"streams, at the largest size", false, RATIO_NAME, SCALE_AROUND_ONE,
+                              false};
+    (void)series;
+    if (key->pattern == PATTERN_STRIDED) {
+        draw_duels(drawing, key, label("%s: one pointer against many", op_names[key->op]), &axes);
     }
 }
 
 static void draw_pointers_by_size(const Drawing *drawing, const Series *series,
                                   const PointKey *key) {
-    const Point *one = NULL;
-    const Point *many = NULL;
-    if (series->measured > 1 && pointer_contest(drawing->overlay->run, key->op, &one, &many) &&
-        (key_same_series(key, &one->key) || key_same_series(key, &many->key))) {
-        draw_curve(
-            drawing, series, timer_of(series),
-            label("%s: one pointer against %u", op_names[key->op], key->streams), &rate_by_size,
-            key->pattern == PATTERN_STRIDED ? "one pointer (strided)" : "many pointers (multi)");
+    static const Axes axes = {"buffer size", true, RATIO_NAME, SCALE_AROUND_ONE, false};
+    if (series->measured > 1 && key->pattern == PATTERN_STRIDED &&
+        key->streams == contest_streams(drawing->overlay->run)) {
+        draw_duels(drawing, key,
+                   label("%s: one pointer against %u", op_names[key->op], key->streams), &axes);
     }
 }
 

@@ -6,11 +6,18 @@
 #include "report/legend.h"
 
 // Then one for each suite but the sweep, in their order.
-typedef enum { CHART_SIZE, CHART_CHANGE, CHART_POINTERS, CHART_STRIDE, FIRST_SUITE_CHART } Chart;
+typedef enum {
+    CHART_ANSWER,
+    CHART_SIZE,
+    CHART_CHANGE,
+    CHART_POINTERS,
+    CHART_STRIDE,
+    FIRST_SUITE_CHART
+} Chart;
 enum { CHART_COUNT = FIRST_SUITE_CHART + SUITE_COUNT - 1 };
 
 typedef struct {
-    Sheet *sheet;
+    PanelList *panels;
     Chart chart;
     const Overlay *overlay;
     size_t run;

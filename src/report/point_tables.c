@@ -163,7 +163,8 @@ static void describe_singles(Page *page, const SeriesList *singles) {
         }
         PointKey key = single->points->key;
         bool cached = false;
-        table_cell(table, "%s", access_label(&key).text);
+        table_cell(table, "%s%s", access_label(&key).text,
+                   single->points->is_reference ? ", added" : "");
         table_cell(table, "%s", format_size_short(key.size).text);
         for (key.op = 0; key.op < OP_COUNT; key.op++) {
             cached |= (ops & BIT(key.op)) &&

@@ -8,7 +8,7 @@
 
 static double best_headline(const DeviceRun *run) {
     const Op op = best_operation(run);
-    return op == SWEEP_OP_COUNT ? 0 : run->summary[op].gbps;
+    return op == SWEEP_OP_COUNT ? 0 : judged_headline(run, op)->gbps;
 }
 
 static int fastest_first(const void *a, const void *b) {
@@ -23,7 +23,7 @@ static Label overtakes(const DeviceRun *gpu, const DeviceRun *cpu, Op op) {
     uint64_t ahead_from = 0;
     size_t behind = 0;
     FOR_EACH (const Point, point, gpu->points) {
-        const Point *rival = top && key_same_series(&point->key, &top->key)
+        const Point *rival = top && key_same_series(&point->key, &top->key) && !point->is_reference
                                  ? points_find(&cpu->points, &point->key)
                                  : NULL;
         if (!rival || rival->status != STATUS_OK || point->status != STATUS_OK) {
@@ -76,7 +76,7 @@ void ranking_describe(const Result *result, Document *document) {
             table_cell(table, "%s", device_title(&run->info));
             table_cell(table, "%s", run->info.platform);
             for (Op op = OP_READ; op <= OP_COPY; op++) {
-                table_cell(table, "%s", format_figure(run->summary[op].gbps).text);
+                table_cell(table, "%s", format_figure(judged_headline(run, op)->gbps).text);
             }
             table_cell(table, "%s",
                        run_has_fault(run) ? "FAILED" : verdict_names[run->verdict.kind]);

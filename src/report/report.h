@@ -26,6 +26,7 @@ typedef enum {
 typedef struct {
     const void *subject;
     void (*describe)(const void *subject, Document *document);
+    void (*describe_as_page)(const void *subject, Document *document); // where that differs
     void (*tabulate)(const void *subject, Table *rows);
     json_t *(*to_json)(const void *subject);
     void (*write_junit)(const void *subject, FILE *out);

@@ -49,40 +49,34 @@ static void describe_trouble(const Result *result, const DeviceRun *run, Documen
     }
 }
 
-static void describe_head(const Result *result, const DeviceRun *run, Document *document) {
-    document_title(document, "%s", device_title(&run->info));
+static void describe_setting(const Result *result, const DeviceRun *run, Document *document) {
     device_describe(&run->info, document);
     document_line(document, TONE_NOTE, "Measured on %s at %s", result->host.name, result->started);
 }
 
-// A terminal shows its last lines and a page its first, and the answer goes there.
-static void describe_conclusions(const Result *result, const DeviceRun *run, bool answer_first,
-                                 Document *document) {
-    if (answer_first) {
-        describe_trouble(result, run, document);
-        answer_describe(run, document);
-    }
+static void describe_details(const DeviceRun *run, Document *document) {
     timers_describe(run, document);
     verification_describe(run, document);
+    pointers_describe(run, document);
+    headlines_describe(run, document);
     suites_describe(run, document);
-    if (!answer_first) {
-        describe_trouble(result, run, document);
+}
+
+void result_describe_answers(const Result *result, Document *document) {
+    ranking_describe(result, document);
+    FOR_EACH (const DeviceRun, run, result->devices) {
+        document_title(document, "%s", device_title(&run->info));
         answer_describe(run, document);
+        describe_trouble(result, run, document);
     }
 }
 
-void result_describe(const Result *result, ResultPart part, Document *document) {
+void result_describe_details(const Result *result, Document *document) {
     FOR_EACH (const DeviceRun, run, result->devices) {
-        describe_head(result, run, document);
-        if (part != RESULT_CONCLUSIONS) {
-            points_describe(run, document);
-        }
-        if (part != RESULT_TABLES) {
-            describe_conclusions(result, run, part == RESULT_CONCLUSIONS, document);
-        }
-    }
-    if (part != RESULT_TABLES) {
-        ranking_describe(result, document);
+        document_title(document, "%s in detail", device_title(&run->info));
+        describe_setting(result, run, document);
+        describe_details(run, document);
+        points_describe(run, document);
     }
 }
 
@@ -90,8 +84,23 @@ static const Result *result_of(const void *subject) {
     return &((const NamedResult *)subject)->result;
 }
 
+// A terminal shows its last lines and a page its first, and the answer goes there.
 static void describe(const void *subject, Document *document) {
-    result_describe(result_of(subject), RESULT_WHOLE, document);
+    const Result *result = result_of(subject);
+    FOR_EACH (const DeviceRun, run, result->devices) {
+        document_title(document, "%s", device_title(&run->info));
+        describe_setting(result, run, document);
+        points_describe(run, document);
+        describe_details(run, document);
+        describe_trouble(result, run, document);
+        answer_describe(run, document);
+    }
+    ranking_describe(result, document);
+}
+
+static void describe_as_page(const void *subject, Document *document) {
+    result_describe_answers(result_of(subject), document);
+    result_describe_details(result_of(subject), document);
 }
 
 static void tabulate(const void *subject, Table *rows) {
@@ -105,6 +114,7 @@ static json_t *to_json(const void *subject) {
 Report result_report(const NamedResult *named, uint32_t charts) {
     return (Report){.subject = named,
                     .describe = describe,
+                    .describe_as_page = describe_as_page,
                     .tabulate = tabulate,
                     .to_json = to_json,
                     .results = named,

@@ -55,14 +55,16 @@ static const char *pen_write(Pen *pen, const char *text, size_t width, bool alig
     return text + length + strspn(text + length, " ");
 }
 
-static void write_paragraph(const char *text, const char *colour, FILE *out) {
+static void write_paragraph(const Block *block, const char *colour, FILE *out) {
+    const size_t columns = block->is_narrow ? NARROW_COLUMNS : PAGE_COLUMNS;
+    const char *text = block->text;
     Pen pen = {.out = out};
     for (size_t indent = 0; *text; indent = 2) {
         pen.spaces = indent;
         if (colour) {
             fprintf(out, "\033[%sm", colour);
         }
-        text = pen_write(&pen, text, PAGE_COLUMNS - indent, false);
+        text = pen_write(&pen, text, columns - indent, false);
         fputs(colour ? "\033[0m" : "", out);
         pen_end_line(&pen);
     }
@@ -171,11 +173,7 @@ void document_write_terminal(const Document *document, bool colour, FILE *out) {
         if (block->kind == BLOCK_TABLE) {
             write_table(&block->table, out);
         } else {
-            write_paragraph(block->text,
-                            !colour   ? NULL
-                            : heading ? "1"
-                                      : tone_colours[block->tone],
-                            out);
+            write_paragraph(block, !colour ? NULL : heading ? "1" : tone_colours[block->tone], out);
         }
     }
 }

@@ -18,6 +18,7 @@ Settings settings_completed(const Settings *given) {
     }
     settings.suites = settings.suites ? settings.suites : BIT(DEFAULT_SUITE);
     settings.ops = settings.ops ? settings.ops : BIT(OP_READ) | BIT(OP_WRITE) | BIT(OP_COPY);
+    settings.data = settings.data ? settings.data : BIT(DATA_COUNT) - 1;
     settings.rounds = settings.rounds ? MIN(settings.rounds, MAX_ROUNDS) : DEFAULT_ROUNDS;
     return settings;
 }
@@ -31,11 +32,8 @@ static void add_size(SizeList *sizes, uint64_t size) {
 // A range that is meant to end in memory goes on where a GPU's cache is too large for that.
 static uint64_t default_max(const SizeRange *range, const DeviceInfo *device) {
     const Policy policy = policy_of(device);
-    uint64_t max = range->max;
-    while (max >= GIB && !policy.is_cpu && max < policy.memory_from) {
-        max *= 2;
-    }
-    return max;
+    return range->max >= GIB && !policy.is_cpu ? MAX(range->max, policy.reference_size)
+                                               : range->max;
 }
 
 SizeList plan_sizes(const Settings *settings, const SizeRange *range, const DeviceInfo *device) {
@@ -83,6 +81,20 @@ typedef struct {
 
 typedef enum { AT_EVERY_SIZE, AT_THE_LARGEST } Reach;
 
+// At a size that counts as memory, warm data is as cold as any.
+static void add_point(Planner *planner, PointKey key) {
+    const uint32_t data = planner->settings->data;
+    const bool may_be_cache =
+        key_is_swept(&key) && key.size < policy_of(planner->device).memory_from;
+    if ((data & BIT(DATA_WARM)) || !may_be_cache) {
+        *LIST_ADD(&planner->points) = plan_point(&key, planner->device);
+    }
+    if ((data & BIT(DATA_COLD)) && may_be_cache && key.pattern == PATTERN_TUNED) {
+        key.variant = VARIANT_COLD;
+        *LIST_ADD(&planner->points) = plan_point(&key, planner->device);
+    }
+}
+
 static void add_series(Planner *planner, PointKey key, Reach reach) {
     const SizeList *sizes = &planner->sizes;
     const uint64_t largest = planner->largest ? planner->largest : sizes->items[sizes->count - 1];
@@ -92,7 +104,7 @@ static void add_series(Planner *planner, PointKey key, Reach reach) {
                                                     : *size >= largest || !planner->settings->quick;
         if (wanted && planner->points.count <= MOST_POINTS) {
             key.size = *size;
-            *LIST_ADD(&planner->points) = plan_point(&key, planner->device);
+            add_point(planner, key);
         }
     }
 }
@@ -180,6 +192,9 @@ bool settings_check(const Settings *settings, Problem *problem) {
     if (settings->strides.count && !(patterns & BIT(PATTERN_SPARSE))) {
         return fail(problem, PROBLEM_USAGE, "--stride needs the sweep's pattern sparse");
     }
+    if (settings->data == BIT(DATA_COLD) && !(patterns & BIT(PATTERN_TUNED))) {
+        return fail(problem, PROBLEM_USAGE, "--data cold needs the sweep's pattern tuned");
+    }
     PointList points = plan_points(settings, &(DeviceInfo){0}, (uint64_t[SWEEP_OP_COUNT]){0});
     free(points.items);
     return points.count <= MOST_POINTS ||
@@ -200,7 +215,8 @@ static bool flags_admit(uint32_t flags, uint32_t index) {
 }
 
 bool settings_select(const Settings *given, const PointKey *key) {
-    return key->size >= given->min_size && (!given->max_size || key->size <= given->max_size) &&
+    return (!key_is_cold(key) || flags_admit(given->data, DATA_COLD)) &&
+           key->size >= given->min_size && (!given->max_size || key->size <= given->max_size) &&
            list_admits(&given->sizes, key->size) && flags_admit(given->suites, key->suite) &&
            flags_admit(given->ops, key->op) && flags_admit(given->patterns, key->pattern) &&
            (!key_has_streams(key) || list_admits(&given->streams, key->streams)) &&

@@ -5,8 +5,8 @@
 
 enum { MOST_POINTS = 20000, DEFAULT_ROUNDS = 3 };
 
-// Fills in the suites, operations, patterns and rounds that were left to the default. The functions
-// that take `settings` need that done.
+// Fills in the suites, operations, patterns, data and rounds that were left to the default. The
+// functions that take `settings` need that done.
 Settings settings_completed(const Settings *given);
 // Refuses settings that contradict each other or ask for too many points.
 bool settings_check(const Settings *settings, Problem *problem);

@@ -164,8 +164,10 @@ static bool measure(Attempt *attempt, double longest_ns) {
     // A link has no cache to flatter a smaller size, and pacing it would remake the driver's own
     // buffers.
     const bool is_plainly_short = point->key.op >= OP_UPLOAD && scaled_ns < PLAINLY_SHORT_NS;
-    request_point(attempt->remote, attempt->batch, &point->key, &point->shape)->paced =
-        is_new && !is_plainly_short;
+    PrepareRequest *request =
+        request_point(attempt->remote, attempt->batch, &point->key, &point->shape);
+    request->paced = is_new && !is_plainly_short;
+    request->buffer_size = point->pool_bytes;
     if (attempt->remote->busy_ns < slot->load_first_ns) {
         request_proofs(attempt, slot->load_first_ns - attempt->remote->busy_ns, false);
     }

@@ -17,8 +17,9 @@ static const double load_first_ns = 20 * MILLISECOND;
 static void enter(const Race *race, Batch *batch, const Shape *shape) {
     PrepareRequest *request = request_point(race->remote, batch, &race->key, shape);
     request->purpose = FOR_SCREENING;
+    const uint64_t size = race->point->key.size;
     request->buffer_size =
-        race->point_size >= race->remote->policy.memory_from ? race->point_size : race->key.size;
+        size >= race->remote->policy.memory_from ? size : race->point->pool_bytes;
 }
 
 static RunRequest *request_shape(const Race *race, Batch *batch, const Shape *shape, Timer timer,
@@ -30,6 +31,10 @@ static RunRequest *request_shape(const Race *race, Batch *batch, const Shape *sh
         race->is_final && race->is_thorough && race->expected_ns < longest_repeated_ns ? 2 : 1;
     run->most = policy->is_noisy ? MOST_SAMPLES : SAMPLES;
     return run;
+}
+
+static bool may_be_cached(const Race *race) {
+    return race->key.size < race->remote->policy.memory_from && !key_is_cold(&race->key);
 }
 
 static bool note_if_fault(const Race *race, const Shape *shape, const Reply *reply) {
@@ -48,8 +53,7 @@ void race_scout(Race *race, const Shape *shape) {
     Batch *batch = remote_begin(remote);
     Problem problem;
     // A server's shared cache takes many launches to settle, and would favour the later entrants.
-    const bool settles =
-        race->is_thorough && remote->policy.is_cpu && race->key.size < remote->policy.memory_from;
+    const bool settles = race->is_thorough && remote->policy.is_cpu && may_be_cached(race);
     RunRequest *run =
         request_shape(race, batch, shape, TIMER_PROFILER,
                       fmax(load_first_ns - remote->busy_ns, settles ? settling_ns : 0));
@@ -78,8 +82,7 @@ bool race_prove(const Race *race, const Shape *shape) {
 void race_pass(const Race *race, Field *field) {
     RemoteDevice *remote = race->remote;
     // Beyond the caches, one shape leaves them as the next would.
-    const bool needs_warm_up =
-        race->key.size < remote->policy.memory_from && !(race->expected_ns >= LONG_LAUNCH_NS);
+    const bool needs_warm_up = may_be_cached(race) && !(race->expected_ns >= LONG_LAUNCH_NS);
     Batch *batch = remote_begin(remote);
     FOR_EACH (const Entrant, entrant, *field) {
         if (entrant->is_in) {

@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     RemoteDevice *remote;
     WrongShapes *wrong;
-    PointKey key;        // at the size that is raced
-    uint64_t point_size; // that the race is for
+    PointKey key;       // at the size that is raced
+    const Point *point; // that the race is for
     bool is_final;
     bool is_thorough;
     Timer timer;

@@ -14,38 +14,56 @@ enum { EXTRA_ROUNDS = 2 };
 // Other work can slow a host's memory for many seconds on end.
 static const double shared_memory_patience_ns = 25 * SECOND;
 
-static bool is_headline(const DeviceRun *run, const Point *point) {
-    return key_is_swept(&point->key) && point == headline_point(run, point->key.op);
+// A reference point goes with the headline that it was added to.
+static bool is_selected(const DeviceRun *base, const Settings *given, const Point *point) {
+    const PointKey *key = &point->key;
+    const Point *headline = key_is_swept(key) ? headline_point(base, key->op) : NULL;
+    if (point->is_reference) {
+        return headline && settings_select(given, &headline->key) && given->data != BIT(DATA_WARM);
+    }
+    return settings_select(given, key) && (!given->quick || point == headline) &&
+           (given->data != BIT(DATA_COLD) || !point->maybe_cached);
+}
+
+static Point plan_again(const Point *before, const DeviceInfo *device) {
+    Point point = plan_point(&before->key, device);
+    point.pool_bytes = before->pool_bytes;
+    point.is_reference = before->is_reference;
+    return point;
 }
 
 PointList recheck_plan(const DeviceRun *base, const Settings *given, const DeviceInfo *device) {
     PointList points = {0};
     FOR_EACH (const Point, before, base->points) {
-        if (before->key.variant == VARIANT_BASELINE_SHAPE ||
-            !settings_select(given, &before->key) || (given->quick && !is_headline(base, before))) {
+        const bool lacks_pool =
+            key_is_cold(&before->key) && before->pool_bytes < policy_of(device).memory_from;
+        if (before->key.variant == VARIANT_BASELINE_SHAPE || lacks_pool ||
+            !is_selected(base, given, before)) {
             continue;
         }
-        Point point = plan_point(&before->key, device);
+        Point point = plan_again(before, device);
         // The same work in each launch, or the launch cost would weigh differently.
         point.shape.repeats = before->status == STATUS_OK && key_has_repeats(&before->key)
                                   ? before->shape.repeats
                                   : 0;
-        *LIST_ADD(&points) = point;
-        if (before->key.pattern == PATTERN_TUNED && before->status == STATUS_OK &&
-            shape_suits(&before->key, &before->shape)) {
-            point.key.variant = VARIANT_BASELINE_SHAPE;
-            point.shape = before->shape;
+        const bool has_shape = before->key.pattern == PATTERN_TUNED &&
+                               before->status == STATUS_OK &&
+                               shape_suits(&before->key, &before->shape);
+        if (has_shape && !key_is_cold(&before->key)) {
             *LIST_ADD(&points) = point;
+            point.key.variant = VARIANT_BASELINE_SHAPE;
         }
+        point.shape = has_shape ? before->shape : point.shape;
+        *LIST_ADD(&points) = point;
     }
     points_sort(&points);
     return points;
 }
 
-static void add_unmeasured(PointList *points, const Point *measured) {
+static void add_unmeasured(DeviceRun *run, const Point *measured) {
     if (measured) {
-        Point *point = LIST_ADD(points);
-        *point = point_make(measured->key);
+        Point *point = LIST_ADD(&run->points);
+        *point = plan_again(measured, &run->info);
         point->shape = measured->shape;
     }
 }
@@ -58,8 +76,8 @@ static bool recheck_once(Crew *crew, const Settings *settings, const DeviceRun *
     DeviceComparison comparison = compare_runs(base, run, tolerance);
     FOR_EACH (const PointChange, change, comparison.changes) {
         if (change->change == CHANGE_SLOWER || change->change == CHANGE_UNSTEADY) {
-            add_unmeasured(&again->points, change->now);
-            add_unmeasured(&again->points, change->in_old_shape);
+            add_unmeasured(again, change->now);
+            add_unmeasured(again, change->in_old_shape);
         }
     }
     free(comparison.changes.items);

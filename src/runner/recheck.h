@@ -5,7 +5,7 @@
 #include "runner/crew.h"
 
 // The baseline's points that the options select, not yet measured. Each tuned point comes twice:
-// to be tuned afresh, and in the baseline's shape.
+// to be tuned afresh, and in the baseline's shape. A cold one only keeps that shape.
 PointList recheck_plan(const DeviceRun *base, const Settings *given, const DeviceInfo *device);
 
 // Measures the points that seem slower again, in more rounds, and puts the new figures in their

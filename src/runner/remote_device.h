@@ -1,7 +1,8 @@
 // A device as the runner reaches it: through the worker whose turn it is. Every reply passes here,
-// and adds to the run's account of faults, verified work, clocks and the profiler.
+// and adds to the run's account of faults, verified work, clocks, holdups and the profiler.
 #pragma once
 
+#include "runner/holdups.h"
 #include "runner/profiler_trust.h"
 #include "runner/shifts.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     double busy_ns; // that the device has worked since it last rested
     PrepareRequest prepared;
     ProfilerEvidence evidence;
+    Holdups holdups;
     double spin_turns_per_ns;
 } RemoteDevice;
 

@@ -57,7 +57,7 @@ static void time_points(Rounds *rounds, uint32_t round) {
         longest_ns =
             i > 0 && schedule.items[i - 1].point->key.size == point->key.size ? longest_ns : NAN;
         if (point_needs_tuning(point)) {
-            point->shape = tuner_choose(&rounds->tuners[point->key.op], remote, &point->key,
+            point->shape = tuner_choose(&rounds->tuners[point->key.op], remote, point,
                                         schedule.items[i].is_featured);
         }
         progress_show("round %u of %u, point %zu of %zu: %s%s", round + 1, rounds->settings->rounds,
@@ -119,6 +119,7 @@ static void conclude(Rounds *rounds) {
         notices_add(&run->warnings, why.kind, OP_COUNT, "%s. All figures are by the host clock",
                     why.text);
     }
+    holdups_judge(&rounds->remote.holdups, run);
     Problem *loss = &rounds->remote.crew->first_loss;
     if (problem_is_fault(loss) && !rounds->remote.stopped) {
         notices_add(
@@ -135,6 +136,7 @@ static void conclude(Rounds *rounds) {
         }
         if (point->status == STATUS_PENDING) {
             point_reject(point, STATUS_SKIPPED, RUN_ENDED_FIRST);
+            point->was_cut_short = true;
         }
     }
     summarise(run);
@@ -147,10 +149,15 @@ static bool leaves_room_for_a_shift(const Settings *settings, const DeviceRun *r
                             ? (PointList){0}
                             : plan_points(settings, &run->info, (uint64_t[SWEEP_OP_COUNT]){0});
     const PointList *points = run->points.count ? &run->points : &planned;
-    uint64_t largest = 0;
+    // A run that has no points yet may get reference points, and a copy's has two buffers.
+    uint64_t largest =
+        planned.count && (settings->data & BIT(DATA_COLD)) && suites_have_sweep(settings->suites)
+            ? 2 * policy_of(&run->info).reference_size
+            : 0;
     FOR_EACH (const Point, point, *points) {
         PointKey dense = point->key;
         dense.stride = 1;
+        dense.size = MAX(dense.size, point->pool_bytes);
         largest = MAX(largest, point_bytes(&dense));
     }
     free(planned.items);

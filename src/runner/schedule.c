@@ -18,14 +18,25 @@ static const double link_warm_ns = 40 * MILLISECOND;
 enum { LINK_WARM_LAUNCHES = 4 };
 
 // Outside the sweep, points of one group use the same kind of memory, which serves for several
-// sizes.
+// sizes. So does a pool, once an operation has settled it.
 static uint32_t memory_group(const PointKey *key) {
-    return key_is_swept(key) ? 0 : key->variant == VARIANT_MEMCPY ? VARIANT_PAGEABLE : key->variant;
+    return key_is_cold(key)                 ? 1 + key->op
+           : key_is_swept(key)              ? 0
+           : key->variant == VARIANT_MEMCPY ? VARIANT_PAGEABLE
+                                            : key->variant;
 }
 
-// At one size, points with as many pointers use the same buffers.
-static uint32_t pointers_of(const Point *point) {
-    return kernel_spec(&point->key, &point->shape).many_pointers ? point->key.streams : 1;
+// One pointer and many take turns: they run next to each other, and each goes first in every other
+// round, so that drift favours neither. Points with as many pointers use the same buffers.
+static uint64_t turn_of(const PointList *points, const Point *point, uint32_t round) {
+    enum { MIDDLE = MAX_STREAMS + 1, LAST = 2 * MIDDLE };
+    const uint32_t streams = point->key.streams;
+    PointKey twin = point->key;
+    twin.pattern = PATTERN_MULTI;
+    const uint32_t turn = kernel_spec(&point->key, &point->shape).many_pointers ? LAST - streams
+                          : streams > 1 && points_find(points, &twin)           ? streams
+                                                                                : 0;
+    return round % 2 ? LAST - turn : turn;
 }
 
 // What a write has proved is fresh data for a copy, and then for a read. Both directions at once
@@ -34,21 +45,21 @@ static uint32_t rank_of_op(Op op) {
     return op == OP_BIDIRECTIONAL ? 0 : op == OP_READ ? OP_COUNT : 1 + op;
 }
 
-// Tuned points come last with their buffers, when clocks are up, and their old shapes after them.
+// Tuned points come late, when clocks are up, and their old shapes after them.
 static uint32_t rank_of_series(const PointKey *key) {
     return key->pattern != PATTERN_TUNED ? key->pattern
                                          : PATTERN_NONE + (key->variant == VARIANT_BASELINE_SHAPE);
 }
 
 static int in_running_order(const void *a, const void *b) {
-    const Point *points[] = {((const Slot *)a)->point, ((const Slot *)b)->point};
-    const PointKey *left = &points[0]->key;
-    const PointKey *right = &points[1]->key;
+    const Slot *slots[] = {a, b};
+    const PointKey *left = &slots[0]->point->key;
+    const PointKey *right = &slots[1]->point->key;
     const uint64_t ranks[][2] = {
         {left->suite, right->suite},
         {memory_group(left), memory_group(right)},
         {left->size, right->size},
-        {pointers_of(points[0]), pointers_of(points[1])},
+        {slots[0]->turn, slots[1]->turn},
         {rank_of_series(left), rank_of_series(right)},
         {left->streams, right->streams},
         {left->stride, right->stride},
@@ -76,10 +87,14 @@ static bool sits_out(const Point *point, uint32_t round) {
            fmax(host->round_ns[0], host->round_ns[1]) <= most_disagreement * faster_ns;
 }
 
-static Slot slot_for(Point *point, const DeviceRun *whole, const Policy *policy,
-                     const Point *headline) {
+// In its old shape too.
+static bool is_point_of(const Point *headline, const PointKey *key) {
+    return headline && key->pattern == PATTERN_TUNED && headline->key.size == key->size &&
+           key_is_cold(&headline->key) == key_is_cold(key);
+}
+
+static Slot slot_for(Point *point, const DeviceRun *whole, const Policy *policy, bool is_headline) {
     const PointKey *key = &point->key;
-    const bool is_headline = headline && headline->key.size == key->size;
     Slot slot = {point, .load_first_ns = load_first_ns,
                  .is_featured = is_headline || gives_link_rate(whole, key),
                  .most_samples = {MOST_SAMPLES, MOST_SAMPLES},
@@ -108,16 +123,20 @@ static Slot slot_for(Point *point, const DeviceRun *whole, const Policy *policy,
 Schedule schedule_round(const PointList *points, const DeviceRun *whole, uint32_t round,
                         uint32_t rounds) {
     const Policy policy = policy_of(&whole->info);
-    const Point *headlines[SWEEP_OP_COUNT];
+    const Point *headlines[OP_COUNT] = {NULL};
+    const Point *of_memory[OP_COUNT] = {NULL};
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         headlines[op] = headline_point(whole, op);
+        of_memory[op] = memory_point(whole, op);
     }
     Schedule schedule = {0};
     FOR_EACH (Point, point, *points) {
         if (point_is_alive(point) && !sits_out(point, round)) {
             Slot *slot = LIST_ADD(&schedule);
             *slot = slot_for(point, whole, &policy,
-                             point->key.pattern == PATTERN_TUNED ? headlines[point->key.op] : NULL);
+                             is_point_of(headlines[point->key.op], &point->key) ||
+                                 is_point_of(of_memory[point->key.op], &point->key));
+            slot->turn = turn_of(points, point, round);
             slot->smaller = point > points->items && key_same_series(&point[-1].key, &point->key)
                                 ? point - 1
                                 : NULL;

@@ -20,6 +20,7 @@ typedef struct {
     double lone_from_ns; // a launch this long needs no other, not even to warm up
     bool is_featured;    // a headline or a link's rate, which get more time
     bool is_only_round;
+    uint64_t turn; // among the points of its size
 } Slot;
 
 typedef LIST(Slot) Schedule;

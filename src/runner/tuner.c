@@ -87,9 +87,9 @@ static void shrink_to(Race *race, double longest_ns, uint64_t smallest, int bits
     }
 }
 
-static const Screening *find_screening(const Tuner *tuner, uint64_t size) {
+static const Screening *find_screening(const Tuner *tuner, const PointKey *key) {
     FOR_EACH (const Screening, screening, tuner->screenings) {
-        if (screening->size == size) {
+        if (screening->size == key->size && screening->is_cold == key_is_cold(key)) {
             return screening;
         }
     }
@@ -101,12 +101,12 @@ static const Screening *screen(Tuner *tuner, Race race, const ShapeList *candida
     const Policy *policy = &race.remote->policy;
     const uint64_t largest = MIN(race.key.size, tuner->slow_from ? tuner->slow_from - 1 : GIB);
     const uint64_t wanted = race.key.size = largest < 256 * KIB ? largest : round_down(largest, 2);
-    if (!find_screening(tuner, wanted)) {
+    if (!find_screening(tuner, &race.key)) {
         race_scout(&race, candidates->items);
         shrink_to(&race, longest_screening_ns, MIB, 2);
         tuner->slow_from = race.key.size < wanted ? 4 * race.key.size : tuner->slow_from;
     }
-    if (!find_screening(tuner, race.key.size)) {
+    if (!find_screening(tuner, &race.key)) {
         Field field = {0};
         FOR_EACH (const Shape, shape, *candidates) {
             *LIST_ADD(&field) = (Entrant){*shape, INFINITY, !is_wrong(tuner, shape)};
@@ -116,9 +116,9 @@ static const Screening *screen(Tuner *tuner, Race race, const ShapeList *candida
             narrow(&race, &field, field.count, 1, true);
             race_pass(&race, &field);
         }
-        *LIST_ADD(&tuner->screenings) = (Screening){race.key.size, field};
+        *LIST_ADD(&tuner->screenings) = (Screening){race.key.size, key_is_cold(&race.key), field};
     }
-    return find_screening(tuner, race.key.size);
+    return find_screening(tuner, &race.key);
 }
 
 static Field enter_final(const Tuner *tuner, const Race *race, const Screening *screening) {
@@ -167,8 +167,8 @@ static const Shape *play_off(const Race *race, Field *field) {
 static Shape find_winner(Tuner *tuner, const Race *race, const Screening *screening,
                          Shape fallback) {
     FOR_EACH (const Final, final, tuner->finals) {
-        if (final->size == race->key.size && final->was_thorough >= race->is_thorough &&
-            !is_wrong(tuner, &final->winner)) {
+        if (final->size == race->key.size && final->is_cold == key_is_cold(&race->key) &&
+            final->was_thorough >= race->is_thorough && !is_wrong(tuner, &final->winner)) {
             return final->winner;
         }
     }
@@ -181,14 +181,16 @@ static Shape find_winner(Tuner *tuner, const Race *race, const Screening *screen
         chosen = winner && !searching ? *winner : chosen;
         free(field.items);
     }
-    *LIST_ADD(&tuner->finals) = (Final){race->key.size, race->is_thorough, chosen};
+    *LIST_ADD(&tuner->finals) =
+        (Final){race->key.size, key_is_cold(&race->key), race->is_thorough, chosen};
     return chosen;
 }
 
-Shape tuner_choose(Tuner *tuner, RemoteDevice *remote, const PointKey *key, bool thorough) {
+Shape tuner_choose(Tuner *tuner, RemoteDevice *remote, const Point *point, bool thorough) {
+    const PointKey *key = &point->key;
     progress_show("tuning %s (a cold kernel cache compiles each shape once)", key_label(key).text);
     ShapeList candidates = tuning_candidates(key->op, &remote->run->info);
-    Race race = {remote, &tuner->wrong, *key, .point_size = key->size, .is_thorough = thorough};
+    Race race = {remote, &tuner->wrong, *key, point, .is_thorough = thorough};
     const Screening *screening = screen(tuner, race, &candidates);
     race.key.size = MIN(key->size, MAX(GIB, remote->policy.memory_from));
     race_scout(&race, candidates.items);

@@ -5,11 +5,13 @@
 
 typedef struct {
     uint64_t size;
+    bool is_cold;
     Field field;
 } Screening;
 
 typedef struct {
     uint64_t size;
+    bool is_cold;
     bool was_thorough;
     Shape winner;
 } Final;
@@ -24,6 +26,6 @@ typedef struct {
 } Tuner;
 
 // A thorough search tells apart shapes that are closer.
-Shape tuner_choose(Tuner *tuner, RemoteDevice *remote, const PointKey *key, bool thorough);
+Shape tuner_choose(Tuner *tuner, RemoteDevice *remote, const Point *point, bool thorough);
 // Makes a fault of the shapes that were wrong, and frees the tuner.
 void tuner_finish(Tuner *tuner, DeviceRun *run, Op op);

@@ -161,3 +161,37 @@ void amd_describe(const char *root, const char *folder, DeviceInfo *device) {
         hardware->sliced = strncmp(partition.text, "SPX", 3) == 0 ? ANSWER_NO : ANSWER_YES;
     }
 }
+
+// KFD lists each process's queues, and the GPU of each.
+static void count_processes(const char *root, uint64_t gpu_id, OtherUsers *users) {
+    TextList processes = find_paths(root, "sys/devices/virtual/kfd/kfd/proc/*");
+    FOR_EACH (char *, process, processes) {
+        TextList queues = find_paths(*process, "queues/*");
+        bool uses_it = false;
+        FOR_EACH (char *, queue, queues) {
+            uses_it |= read_number(*queue, "gpuid") == gpu_id;
+        }
+        if (uses_it && users->computing++ == 0) {
+            users->first_process = (uint32_t)strtoul(strrchr(*process, '/') + 1, NULL, 10);
+        }
+        text_list_free(&queues);
+    }
+    text_list_free(&processes);
+}
+
+void amd_other_users(const char *root, const char *folder, const DeviceInfo *device,
+                     OtherUsers *users) {
+    const SmallFile busy = read_small_file("%s/gpu_busy_percent", folder);
+    if (isdigit((unsigned char)busy.text[0])) {
+        users->busy_percent = strtod(busy.text, NULL);
+    }
+    NodeList nodes = gpu_nodes(root);
+    FOR_EACH (const Node, node, nodes) {
+        if (strcmp(node->address.text, device->pci) == 0) {
+            char *place = node_folder(root, node->number);
+            count_processes(root, read_number(place, "gpu_id"), users);
+            free(place);
+        }
+    }
+    free(nodes.items);
+}

@@ -81,3 +81,19 @@ void hardware_start_watching(const DeviceInfo *device) {
         nvidia_under_load(device, &(LoadState){0});
     }
 }
+
+OtherUsers hardware_other_users(const char *root, const DeviceInfo *device) {
+    OtherUsers users = {.busy_percent = NAN};
+    const Folder card = pci_find_card(root, device);
+    // What is known of a sliced card is about all of its slices.
+    if (device->type == DEVICE_CPU || device->hardware.sliced == ANSWER_YES) {
+        return users;
+    }
+    if (device->vendor_id == VENDOR_AMD && card.path[0]) {
+        amd_other_users(root, card.path, device, &users);
+    }
+    if (device->vendor_id == VENDOR_NVIDIA) {
+        nvidia_other_users(device, &users);
+    }
+    return users;
+}

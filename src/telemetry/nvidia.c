@@ -13,6 +13,17 @@ typedef int ReadNumber(Card card, unsigned *value);
 typedef int ReadMode(Card card, unsigned *current, unsigned *pending);
 typedef int ReadClock(Card card, unsigned clock, unsigned *mhz);
 typedef int ReadReasons(Card card, unsigned long long *mask);
+typedef struct {
+    unsigned id;
+    unsigned long long memory_bytes;
+    unsigned instances[2];
+} Process;
+typedef int ListProcesses(Card card, unsigned *count, Process *processes);
+typedef struct {
+    unsigned cores;
+    unsigned memory;
+} Utilisation;
+typedef int ReadUtilisation(Card card, Utilisation *percent);
 typedef int CudaStart(unsigned flags);
 typedef int CudaFind(int *device, const char *pci);
 typedef int CudaAttribute(int *value, int attribute, int device);
@@ -108,5 +119,50 @@ void nvidia_under_load(const DeviceInfo *device, LoadState *state) {
     const bool known = read && read(card, &mask) == 0;
     for (Throttle cause = 0; known && cause < THROTTLE_COUNT; cause++) {
         state->throttles |= mask & bits[cause] ? BIT(cause) : 0;
+    }
+}
+
+enum { MOST_PROCESSES = 512 };
+
+typedef struct {
+    unsigned count;
+    Process items[MOST_PROCESSES];
+} Processes;
+
+// Both versions have the same entries. The first version's are shorter.
+static void list_processes(Card card, const char *kind, Processes *processes) {
+    ListProcesses *list = NULL;
+    for (int version = 3; version >= 2 && !list; version--) {
+        list = SYMBOL(nvml(), ListProcesses,
+                      label("nvmlDeviceGet%sRunningProcesses_v%d", kind, version).text);
+    }
+    processes->count = MOST_PROCESSES;
+    if (!list || list(card, &processes->count, processes->items) != 0) {
+        processes->count = 0;
+    }
+}
+
+void nvidia_other_users(const DeviceInfo *device, OtherUsers *users) {
+    Card card = NULL;
+    if (!find_card(device, &card)) {
+        return;
+    }
+    Processes computing;
+    Processes drawing;
+    list_processes(card, "Compute", &computing);
+    list_processes(card, "Graphics", &drawing);
+    for (unsigned i = 0; i < computing.count; i++) {
+        bool draws = false;
+        for (unsigned j = 0; j < drawing.count; j++) {
+            draws |= drawing.items[j].id == computing.items[i].id;
+        }
+        if (!draws && users->computing++ == 0) {
+            users->first_process = computing.items[i].id;
+        }
+    }
+    ReadUtilisation *read = SYMBOL(nvml(), ReadUtilisation, "nvmlDeviceGetUtilizationRates");
+    Utilisation percent = {0};
+    if (read && read(card, &percent) == 0) {
+        users->busy_percent = percent.cores;
     }
 }

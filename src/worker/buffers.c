@@ -23,6 +23,7 @@ static void release_side(Session *session, Side *side) {
             session->policy.wiping_ns_per_byte * (double)(side->count * side->bytes);
     }
     session->content.seed = side == session->sides ? 0 : session->content.seed;
+    session->pool.is_settled &= side != session->sides;
     *side = (Side){0};
 }
 
@@ -126,7 +127,6 @@ static void prefer_large_pages(const Session *session, Buffer buffer, uint64_t b
 
 static bool allocate_side(Session *session, Side *side, const SideNeeds *needs, Problem *problem) {
     // Till then, the driver would place them around the old ones, and their speed depends on where.
-
     buffers_await_wiping(session);
     side->bytes = needs->bytes;
     for (; side->count < needs->count; side->count++) {
@@ -146,7 +146,8 @@ static bool allocate_side(Session *session, Side *side, const SideNeeds *needs, 
 static bool fill_side(Session *session, Side *side, SideState state, Problem *problem) {
     const uint32_t stride = state == SIDE_FILLED ? 1 : SMALLEST_PAGE / FLOAT4_BYTES;
     const Region region = {side->buffers, side->count,
-                           (uint32_t)((side->bytes / FLOAT4_BYTES + stride - 1) / stride), stride};
+                           (uint32_t)((side->bytes / FLOAT4_BYTES + stride - 1) / stride),
+                           .stride = stride};
     if (!data_fill(session, &region, session_fresh_seed(session), NULL, problem)) {
         return false;
     }

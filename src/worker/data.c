@@ -36,7 +36,7 @@ typedef struct {
 } Pass;
 
 Region region_of_bytes(const Buffer *buffer, uint64_t bytes) {
-    return (Region){buffer, 1, (uint32_t)(bytes / FLOAT4_BYTES), 1};
+    return (Region){buffer, 1, (uint32_t)(bytes / FLOAT4_BYTES), .stride = 1};
 }
 
 Expectation plain_data(uint32_t seed) {
@@ -142,7 +142,8 @@ static bool run_pass(Session *session, Pass pass, Tally *total, Problem *problem
             const uint64_t room = ((session->helper_batch_bytes - pass.batch_bytes) / cost | 3) + 1;
             end = (uint32_t)MIN(first + room, region->elements);
             pass.batch_bytes += (end - first) * cost;
-            if (!enqueue(session, &pass, buffer, first, end, problem) ||
+            if (!enqueue(session, &pass, buffer, region->first + first, region->first + end,
+                         problem) ||
                 (pass.batch_bytes >= session->helper_batch_bytes &&
                  !end_batch(session, &pass, problem))) {
                 return false;
@@ -205,7 +206,7 @@ bool data_link_chain(Session *session, const Region *nodes, Problem *problem) {
 static bool spot_check(const Session *session, const Region *region, const Expectation *expected,
                        Problem *problem) {
     const uint32_t buffer = region->buffer_count - 1;
-    const uint64_t index = (uint64_t)(region->elements - 1) * region->stride;
+    const uint64_t index = (uint64_t)(region->first + region->elements - 1) * region->stride;
     uint32_t words[4] = {0};
     if (!buffer_read(session->context, region->buffers[buffer], index * FLOAT4_BYTES, sizeof words,
                      words, problem)) {
@@ -239,7 +240,8 @@ bool data_check(Session *session, const Region *region, const Expectation *expec
 }
 
 bool data_sum(Session *session, Buffer buffer, uint64_t words, uint32_t *sum, Problem *problem) {
-    const Region on_device = {&buffer, 1, words > HOST_SUM_WORDS ? (uint32_t)(words / 4) : 0, 1};
+    const Region on_device = {&buffer, 1, words > HOST_SUM_WORDS ? (uint32_t)(words / 4) : 0,
+                              .stride = 1};
     const uint64_t done = (uint64_t)on_device.elements * 4;
     Tally tally = {0};
     uint32_t rest[HOST_SUM_WORDS] = {0};

@@ -9,6 +9,7 @@ typedef struct {
     uint32_t buffer_count;
     uint32_t elements; // in each
     uint32_t stride;
+    uint32_t first; // only with one buffer
 } Region;
 
 // Each word is weights[0] times the data of `seed`, plus weights[1] times that of its SECOND_SEED.

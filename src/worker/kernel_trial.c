@@ -20,9 +20,17 @@ static const Side *output_side(const Trial *trial) {
     return &trial->session->sides[operation_of(trial)->inputs];
 }
 
+// Where the next launch starts, in bytes.
+static uint64_t next_origin(const Trial *trial) {
+    const uint64_t next = trial->session->pool.next;
+    return key_is_cold(&trial->key) && next + trial->key.size <= trial->buffer_size ? next : 0;
+}
+
+// That the next launch will touch.
 static Region region_of(const Trial *trial, const Side *side) {
     const Geometry *geometry = &trial->geometry;
-    return (Region){side->buffers, geometry->pointers, geometry->elements, geometry->stride};
+    return (Region){side->buffers, geometry->pointers, geometry->elements, geometry->stride,
+                    (uint32_t)(next_origin(trial) / FLOAT4_BYTES)};
 }
 
 static uint64_t whole_kib(uint64_t bytes) {
@@ -32,7 +40,7 @@ static uint64_t whole_kib(uint64_t bytes) {
 static bool reserve(Trial *trial, Problem *problem) {
     const Operation *operation = operation_of(trial);
     const Geometry *geometry = &trial->geometry;
-    Needs needs = {.only_room = trial->only_room};
+    Needs needs = {.only_room = trial->purpose == FOR_FITTING};
     for (uint32_t side = 0; side < operation->inputs + operation->writes; side++) {
         needs.sides[side].count = geometry->pointers;
         needs.sides[side].is_output = side == operation->inputs;
@@ -100,11 +108,19 @@ static bool enqueue_grid(Trial *trial, uint64_t items, Queue queue, Event *event
                           event, problem);
 }
 
+static bool take_next_part(Trial *trial, Problem *problem) {
+    const uint64_t origin = next_origin(trial);
+    trial->session->pool.next = origin + trial->key.size;
+    return kernel_set_number(&trial->kernel, "origin",
+                             (uint32_t)(origin / (trial->shape.width * sizeof(float))), problem);
+}
+
 static bool enqueue(Trial *trial, Queue queue, Event *event, Problem *problem) {
     Content *content = &trial->session->content;
     content->seed = operation_of(trial)->inputs == 0 ? 0 : content->seed;
     content->copied |= operation_of(trial)->writes;
-    return enqueue_grid(trial, trial->geometry.items, queue, event, problem);
+    return (!key_is_cold(&trial->key) || take_next_part(trial, problem)) &&
+           enqueue_grid(trial, trial->geometry.items, queue, event, problem);
 }
 
 // With a span of 0, no work-item of a grid has anything to do.
@@ -138,7 +154,7 @@ static Content unknown_content(const Trial *trial) {
 // So what a write has just proved also serves for a copy, and then for a read.
 static bool input_is_fresh(const Trial *trial) {
     const Content *content = &trial->session->content;
-    return operation_of(trial)->inputs == 1 && content->seed &&
+    return operation_of(trial)->inputs == 1 && content->seed && !key_is_cold(&trial->key) &&
            content->elements == trial->geometry.elements &&
            content->stride == trial->geometry.stride &&
            !(operation_of(trial)->writes ? content->copied : content->summed);
@@ -161,22 +177,21 @@ static bool refresh_inputs(Trial *trial, Problem *problem) {
     return true;
 }
 
-static bool check_output(Trial *trial, uint32_t seed, Problem *problem) {
+static bool check_output(Trial *trial, const Region *output, uint32_t seed, Problem *problem) {
     Session *session = trial->session;
     const Operation *operation = operation_of(trial);
     if (!operation->writes) {
         return check_sums(trial, session->content.sum * trial->geometry.times_read + seed, problem);
     }
-    const Region output = region_of(trial, output_side(trial));
     const Expectation expected = {seed, {operation->weights[0], operation->weights[1]}, false};
     Content written = unknown_content(trial);
-    if (!data_check(session, &output, &expected, &written.sum, problem)) {
+    if (!data_check(session, output, &expected, &written.sum, problem)) {
         return false;
     }
     written.seed = seed;
     Side *side = &session->sides[operation->inputs];
     side->state =
-        (uint64_t)output.elements * FLOAT4_BYTES == side->bytes ? SIDE_FILLED : side->state;
+        (uint64_t)output->elements * FLOAT4_BYTES == side->bytes ? SIDE_FILLED : side->state;
     session->content = operation->inputs == 0 ? written : session->content;
     return true;
 }
@@ -191,10 +206,14 @@ static bool launch_over_data(Trial *trial, LaunchMode mode, Sample *sample, Prob
     }
     const uint32_t seed = session->content.seed;
     session->content.summed |= !operation_of(trial)->writes;
-    return set_proof_arguments(trial, seed, true, problem) &&
-           trial_launch_command(trial, mode, sample, problem) &&
-           set_proof_arguments(trial, session_fresh_seed(session), false, problem) &&
-           check_output(trial, seed, problem);
+    const Region output = region_of(trial, output_side(trial));
+    const bool proved = set_proof_arguments(trial, seed, true, problem) &&
+                        trial_launch_command(trial, mode, sample, problem) &&
+                        set_proof_arguments(trial, session_fresh_seed(session), false, problem) &&
+                        check_output(trial, &output, seed, problem);
+    // What is known of one part of a pool says nothing of the rest.
+    session->content.seed = key_is_cold(&trial->key) ? 0 : session->content.seed;
+    return proved;
 }
 
 static uint32_t chain_word(const Trial *trial) {
@@ -218,6 +237,31 @@ static bool link_chain(Trial *trial, Problem *problem) {
     const Region nodes = region_of(trial, &trial->session->sides[0]);
     trial->session->content.seed = 0;
     return data_link_chain(trial->session, &nodes, problem);
+}
+
+// One lap of the pool, in order. Without it, parts ahead could be in a cache, and writes could
+// land in one without having to push out earlier ones.
+static bool settle_pool(Trial *trial, Problem *problem) {
+    enum { PARTS = 8 };
+    Pool *pool = &trial->session->pool;
+    if (trial->buffer_size / (trial->shape.width * sizeof(float)) > UINT32_MAX) {
+        return fail(problem, PROBLEM_NO_ROOM, "does not fit: beyond what this kernel can index");
+    }
+    if (pool->is_settled && pool->op == trial->key.op &&
+        (pool->streaming == trial->shape.streaming || trial->purpose == FOR_SCREENING)) {
+        return true;
+    }
+    const uint64_t size = trial->key.size;
+    trial->key.size = MAX(trial->buffer_size / PARTS / KIB, 1) * KIB;
+    *pool = (Pool){.op = trial->key.op, .streaming = trial->shape.streaming};
+    bool settled = aim(trial, problem);
+    for (int part = 0; settled && part < PARTS; part++) {
+        Sample unused;
+        settled = trial_launch(trial, LAUNCH_PLAIN, &unused, problem);
+    }
+    trial->key.size = size;
+    pool->is_settled = settled;
+    return settled && aim(trial, problem);
 }
 
 static uint32_t power_of_two_below(uint32_t value) {
@@ -248,7 +292,10 @@ bool kernel_trial_prepare(Trial *trial, Problem *problem) {
     if (!aim(trial, problem)) {
         return false;
     }
-    const bool needs_idle_launch = !trial->primed && !trial->only_room &&
+    if (key_is_cold(&trial->key)) {
+        return settle_pool(trial, problem);
+    }
+    const bool needs_idle_launch = !trial->primed && trial->purpose != FOR_FITTING &&
                                    trial->shape.layout == LAYOUT_GRID &&
                                    trial->key.size >= WORTH_AN_IDLE_LAUNCH;
     return chain ? link_chain(trial, problem) : !needs_idle_launch || launch_idle(trial, problem);

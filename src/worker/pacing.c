@@ -20,6 +20,28 @@ static bool time_launch(Trial *trial, double suspect_ns, double *ns, Problem *pr
     return timed;
 }
 
+// Tuning and fitting ask about one kernel again and again, which a slow device would feel.
+static bool time_probe(Trial *trial, double suspect_ns, double *ns, Problem *problem) {
+    Session *session = trial->session;
+    FOR_EACH (const Probe, probe, session->probes) {
+        if (key_compare(&probe->key, &trial->key) == 0 &&
+            shape_equal(&probe->shape, &trial->shape) &&
+            (probe->ns < suspect_ns || probe->was_repeated)) {
+            *ns = probe->ns;
+            return true;
+        }
+    }
+    const uint64_t launches = trial->work.launches;
+    if (!time_launch(trial, suspect_ns, ns, problem)) {
+        return false;
+    }
+    if (key_is_swept(&trial->key)) {
+        *LIST_ADD(&session->probes) =
+            (Probe){trial->key, trial->shape, *ns, trial->work.launches > launches + 1};
+    }
+    return true;
+}
+
 static bool skip_as_too_long(Problem *problem) {
     return fail(problem, PROBLEM_TOO_LONG,
                 "one launch would take too long, and could make the watchdog reset the GPU");
@@ -34,9 +56,9 @@ static bool climb_to_size(Trial *trial, uint64_t full_size, Problem *problem) {
         const double to_next = fmin(to_target, 4);
         double ns = 0;
         trial->key.size = size;
-        if (!time_launch(trial,
-                         size == FIRST_SIZE ? PLAINLY_SHORT_NS / to_target : longest_ns / to_next,
-                         &ns, problem)) {
+        if (!time_probe(trial,
+                        size == FIRST_SIZE ? PLAINLY_SHORT_NS / to_target : longest_ns / to_next,
+                        &ns, problem)) {
             return false;
         }
         if (ns * to_target < PLAINLY_SHORT_NS) {

@@ -31,8 +31,7 @@ static const char *const *const parameters_by_layout[] = {
 };
 
 static uint32_t measured_buffers(const KernelSpec *spec) {
-    return (operations[spec->op].inputs + operations[spec->op].writes) *
-           (spec->many_pointers ? spec->accesses : 1);
+    return buffers_of(spec->op) * (spec->many_pointers ? spec->accesses : 1);
 }
 
 static bool build(const Session *session, const KernelSpec *specs, size_t count, bool with_helpers,

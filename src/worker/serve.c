@@ -48,6 +48,12 @@ static bool describe(const DeviceInfo *device, Listing *listing) {
     return true;
 }
 
+static bool survey(const DeviceInfo *device, OtherUsers *users) {
+    heartbeat_note("the vendor's management library");
+    *users = hardware_other_users("", device);
+    return true;
+}
+
 static void start_watching(void *device) {
     hardware_start_watching(device);
 }
@@ -143,6 +149,8 @@ static bool answer(Server *server, const Request *request, Reply *reply) {
         return discover(server, request->index, &reply->listing);
     case REQUEST_DESCRIBE:
         return describe(&request->device, &reply->listing);
+    case REQUEST_SURVEY:
+        return survey(&request->device, &reply->users);
     case REQUEST_OPEN:
         return open_device(&server->session, request->device, reply);
     case REQUEST_BUILD:

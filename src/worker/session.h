@@ -20,6 +20,14 @@ typedef struct {
     uint64_t most_items;
 } FirstLaunch;
 
+// A launch that pacing has timed.
+typedef struct {
+    PointKey key;
+    Shape shape;
+    double ns;
+    bool was_repeated;
+} Probe;
+
 typedef enum {
     HELPER_FILL,
     HELPER_AUDIT,
@@ -51,6 +59,14 @@ typedef struct {
     bool summed; // so the sums of a read may be there already
 } Content;
 
+// The sides, while cold points go round them. What lies ahead was touched longest ago.
+typedef struct {
+    bool is_settled; // the caches hold what lies behind, as this kind of launch leaves it
+    Op op;
+    bool streaming;
+    uint64_t next; // in bytes
+} Pool;
+
 typedef struct {
     void *memory;
     uint64_t bytes;
@@ -63,11 +79,13 @@ typedef struct {
     Context *context;
     LIST(BuiltKernel) kernels;
     LIST(FirstLaunch) first_launches;
+    LIST(Probe) probes;
     Kernel helpers[HELPER_COUNT];
     Buffer tally;
     uint64_t helper_batch_bytes; // what helpers may do between two waits
     Side sides[MOST_SIDES];
     Content content;
+    Pool pool;
     double wiped_at_ns; // when the driver will have wiped the buffers that were released
     HostArea host_areas[2];
     Answer map_is_zero_copy[OP_COUNT];

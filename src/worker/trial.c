@@ -35,9 +35,9 @@ bool trial_prepare(Trial *trial, Session *session, const PrepareRequest *request
     *trial = (Trial){.session = session,
                      .key = request->key,
                      .shape = request->shape,
-                     .buffer_size = request->purpose == FOR_SCREENING ? request->buffer_size
-                                                                      : request->key.size,
-                     .only_room = request->purpose == FOR_FITTING};
+                     .buffer_size = MAX(request->buffer_size, request->key.size),
+                     .purpose = request->purpose};
+    session->pool.is_settled &= key_is_cold(&trial->key);
     static bool (*const preparers[])(Trial *, Problem *) = {
         [TRIAL_KERNEL] = kernel_trial_prepare, [TRIAL_TRANSFER] = transfer_trial_prepare};
     return preparers[suite_rows[trial->key.suite]->trial](trial, problem);
@@ -81,7 +81,7 @@ bool trial_launch_command(Trial *trial, LaunchMode mode, Sample *sample, Problem
         !event_wait(trial->session->context, queue, event, problem)) {
         return false;
     }
-    sample->host_ns = fmax(clock_ns() - start, 1);
+    *sample = (Sample){.host_ns = fmax(clock_ns() - start, 1)};
     const Stamps stamps = profiled ? stamps_of(event) : (Stamps){0};
     sample->profiler_ns = stamps.sound ? (double)(stamps.end - stamps.start) : NAN;
     sample->bad_stamps = profiled && !stamps.sound;
@@ -109,7 +109,7 @@ bool trial_queue_commands(Trial *trial, const RunRequest *request, uint32_t lead
                 lead.enqueue(&lead, QUEUE_PROFILING, NULL, problem);
     for (size_t i = 0; fine && i < count; i++) {
         fine = trial->enqueue(trial, QUEUE_PROFILING, &events[i], problem);
-        trial->work.launches++;
+        trial->work.launches += trial->bytes > 0;
     }
     for (size_t i = 0; fine && i < count; i++) {
         fine = event_wait(trial->session->context, QUEUE_PROFILING, events[i], problem);
@@ -119,6 +119,7 @@ bool trial_queue_commands(Trial *trial, const RunRequest *request, uint32_t lead
         stamps[i] = stamps_of(events[i]);
         samples[i] =
             (Sample){.host_ns = NAN, .profiler_ns = (double)(stamps[i].end - stamps[i].start)};
+        samples[i].gap_ns = i ? (double)stamps[i].start - (double)stamps[i - 1].end : 0;
         event_release(events[i]);
     }
     *usable = fine && follow_each_other(stamps, count, host_ns, request->tick_ns);

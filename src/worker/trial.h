@@ -19,7 +19,7 @@ struct Trial {
     PointKey key;
     Shape shape; // as really launched: the group obeys the kernel's limit
     uint64_t buffer_size;
-    bool only_room;
+    Purpose purpose;
     uint64_t bytes;
     bool has_profiler;
     bool needs_repeats; // the shape came without them, and has 1 for now

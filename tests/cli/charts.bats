@@ -16,18 +16,56 @@ draws() {
     text=$(xmllint --xpath 'string(/)' a.svg)
 }
 
-@test "a default result has every chart, both timers and the peak" {
-    saved >run.json
-    draws run.json
-    for part in "copy, tuned" "host clock" profiler "peak, 3350 GB/s" "% of peak" 64K 1G "one pointer against 16" "against stride"; do
+@test "the default is one chart, with the answer in its title and names on its curves" {
+    draws "$ROOT/results/h100.json"
+    for part in "NVIDIA H100" "Verdict: normal" "GB/s, 97% of peak" "warm data, profiler" "host clock" "cold data" \
+        "peak, 3350 GB/s" "the 50 MiB cache" 64K 1G; do
         contains "$text" "$part"
     done
-    contains "$(<a.html)" "Verdict: normal"
-    contains "$(<a.html)" "<table>"
+    lacks "$text" "against"
+    contains "$(<a.svg)" 'viewBox="0 0 1600 900"'
+    [ "$(grep -c '^plot' a.gp)" = 1 ]
+    [ "$(grep -c '^<img' a.html)" -gt 12 ]
+}
+
+@test "the title names what is low, and failed points are marked" {
+    saved "$(scale 0.5 '.op == "write"') | .devices[0].summary.write.gbps /= 2" >run.json
+    draws run.json
+    contains "$text" "Verdict: low"
+    contains "$text" "write reaches only 48"
+    saved '(.devices[0].points[] | select(.op == "read" and .size == 65536)) |= (.status = "failed" | .reason = "wrong")' >run.json
+    draws run.json
+    contains "$text" "3 points failed"
+}
+
+@test "--chart all is the whole sheet, with one scale for the operations" {
+    saved >run.json
+    draws run.json --chart all
+    for part in "Verdict: normal" "copy, tuned" "% of peak" "one pointer against 16" "speed of many ÷ speed of one" "against stride"; do
+        contains "$text" "$part"
+    done
+    bwsweep plot run.json --chart size -o size.gp
+    [ "$(grep 'set yrange' size.gp | uniq -c | awk '{ print $1 }')" = 3 ]
+}
+
+@test "a run of one other suite gets that suite's chart" {
+    jq '.devices[0] |= (.points |= map(select(.suite == "local")) | .summary = {})' "$FIXTURES/format-1.json" >run.json
+    draws run.json
+    contains "$text" "bank conflicts"
+    lacks "$text" Verdict
+}
+
+@test "the terminal's chart has no letters among its dots, fits 80 columns and needs no gnuplot" {
+    run -0 env PATH=/nonexistent "$BUILD/bwsweep" plot "$ROOT/results/h100.json"
+    contains "$output" "Verdict: normal; read 3"
+    [ "$(LC_ALL=C.UTF-8 wc -L <<<"$output")" -le 80 ]
+    canvas=$(sed -n 's/.*\(│\|┤\)//p' <<<"$output")
+    contains "$canvas" ⠒
+    lacks "$(tr -cd '!-~' <<<"$canvas" | sed 's/./seen/')" seen
 }
 
 @test "each suite has a chart" {
-    draws "$FIXTURES/format-1.json"
+    draws "$FIXTURES/format-1.json" --chart all
     for part in "cache bandwidth" latency "bank conflicts" "host transfer: upload" "memcpy on the host"; do
         contains "$text" "$part"
     done
@@ -72,16 +110,18 @@ draws() {
         saved ".devices[0].driver = \"58$i.0\" | $(scale "1 - $i / 10" true)" >$i.json
     done
     draws [1-5].json
+    contains "$text" "585.0"
+    draws [1-5].json --chart size
     contains "$text" "585.0: host clock"
     cp 1.json copy.json
-    draws 1.json copy.json
+    draws 1.json copy.json --chart size
     contains "$text" "copy.json: profiler"
 }
 
 @test "an awkward name" {
     saved | jq --arg name $'`touch pwned` "a\'1\nb_c @d \\' '.devices[0].name = $name' >run.json
     saved >other.json
-    draws run.json other.json
+    draws run.json other.json --chart all
     contains "$text" '`touch pwned` "a'\''1 b_c @d \: profiler'
     [ ! -e pwned ]
 }
@@ -89,8 +129,10 @@ draws() {
 @test "markup in a name stays text in an SVG" {
     name='a]]>b &#xZ; &#x41; <c>'
     saved | jq --arg name "$name" '.devices[0].name = $name' >run.json
-    draws run.json --chart size
-    contains "$text" "$name"
+    for chart in answer size; do
+        draws run.json --chart $chart
+        contains "$text" "$name"
+    done
 }
 
 @test "without gnuplot, pictures are refused before measuring and the rest works" {

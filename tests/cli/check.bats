@@ -3,7 +3,7 @@ load common
 # The test driver's simulated time makes these figures exact.
 baseline() {
     fake "{gbps: 0.2, bus: 3, $1}"
-    bwsweep --sizes 1M,2M --ops write -o base.json "${@:2}" >/dev/null
+    bwsweep --data warm --sizes 1M,2M --ops write -o base.json "${@:2}" >/dev/null
 }
 
 @test "check passes an unchanged driver, and saves the new run" {
@@ -95,7 +95,7 @@ baseline() {
 @test "AMD's cards that differ only in their PCI domain are each followed" {
     card='{vendor_id: 4098, board: "Card", bus: 1, gbps: 0.2}'
     fake "$card" "$card + {gbps: 0.1}"
-    bwsweep -d all --sizes 1M --ops write --patterns strided --streams 1 -o base.json
+    bwsweep -d all --data warm --sizes 1M --ops write --patterns strided --streams 1 -o base.json
     run -0 bwsweep check base.json
     fake "$card"
     run -2 bwsweep check base.json
@@ -103,7 +103,7 @@ baseline() {
 
 @test "without an address, a rename is followed, but not to other hardware" {
     fake '{gbps: 0.2}'
-    bwsweep --sizes 1M --ops write --patterns strided --streams 1 -o base.json
+    bwsweep --data warm --sizes 1M --ops write --patterns strided --streams 1 -o base.json
     fake '{gbps: 0.2, name: "New Name"}'
     run -0 bwsweep check base.json
     fake '{gbps: 0.2, name: "New Name", memory_mib: 16384}'

@@ -54,12 +54,13 @@ use_devices() {
     export OCL_ICD_VENDORS=$BATS_TEST_TMPDIR/fake.icd FAKE_CL=$1
 }
 
-# The options of the smallest sweep: no tuning, one kernel for each operation, one round.
-PLAIN=(--patterns strided --streams 1 --rounds 1)
+# The options of the smallest sweep: no tuning or added points, one kernel for each operation, one round.
+PLAIN=(--patterns strided --streams 1 --rounds 1 --data warm)
 
-# sweep STATUS OPTIONS...: runs bwsweep, expects that status, and leaves JSON in $output.
+# sweep STATUS OPTIONS...: runs bwsweep, expects that status, and leaves JSON in $output. It
+# measures only the sizes given, unless the options have --data cold.
 sweep() {
-    run "-$1" --separate-stderr bwsweep --format json "${@:2}"
+    run "-$1" --separate-stderr bwsweep --format json --data warm "${@:2}"
 }
 
 # A real default run of an H100, changed by a jq filter.

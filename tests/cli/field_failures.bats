@@ -178,7 +178,7 @@ load common
 
 @test "20: no clock and no compute units" {
     fake '{mhz: 0, units: 0, type: "cpu"}'
-    run -0 bwsweep --quick --sizes 64K --ops read --rounds 1 -o run.json
+    run -0 bwsweep --data warm --quick --sizes 64K --ops read --rounds 1 -o run.json
     contains "$output" "unknown compute units at unknown MHz"
     holds "$(<run.json)" '.devices[0] | .clock_mhz == null and .summary.read.gbps > 0'
 }
@@ -280,7 +280,7 @@ load common
 
 @test "29: noisy reruns of one driver are no regression" {
     fake '{gbps: 0.03, jitter: 0.2, log: "log"}'
-    options=(--patterns strided --streams 1 --min 512K --max 1M)
+    options=(--data warm --patterns strided --streams 1 --min 512K --max 1M)
     for run in 1 2 3 4; do
         bwsweep "${options[@]}" -o $run.json >/dev/null
     done
@@ -289,7 +289,7 @@ load common
 }
 
 @test "30: a driver that is slow only at one size or stride" {
-    options=(--patterns sparse --stride 2,32768 --sizes 1M,8M --ops read)
+    options=(--data warm --patterns sparse --stride 2,32768 --sizes 1M,8M --ops read)
     fake '{gbps: 0.5}'
     bwsweep "${options[@]}" -o base.json >/dev/null
     holds "$(<base.json)" '.devices[0].points | length == 4 and all(.status == "ok")'

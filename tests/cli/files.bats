@@ -99,7 +99,7 @@ load common
 
 @test "a baseline that comes through standard input or a pipe is not replaced" {
     fake '{gbps: 0.2}'
-    bwsweep --patterns strided --streams 1 --ops write --sizes 1M -o base.json -o copy.json
+    bwsweep --data warm --patterns strided --streams 1 --ops write --sizes 1M -o base.json -o copy.json
     for command in 'check - -o base.json <base.json' 'check <(jq . base.json) -o base.json' \
         'check - -o base.json < <(cat base.json)' 'show /dev/stdin -o base.json <base.json'; do
         run -2 bash -c "bwsweep $command"

@@ -7,7 +7,7 @@ grind() {
     fake "{type: \"$1\", units: 1, group: 1024}"
     export FAKE_CL_BACKEND=$(dirname "$(command -v oclgrind)")/../lib/oclgrind/liboclgrind-rt-icd.so
     LC_ALL=C OCLGRIND_DATA_RACES=1 OCLGRIND_INST_COUNTS=1 OCLGRIND_NUM_THREADS=1 \
-        bwsweep --rounds 1 --format json "${@:2}" >result.json 2>counts
+        bwsweep --data warm --rounds 1 --format json "${@:2}" >result.json 2>counts
     run ! grep -vE '^(Instructions executed for kernel|  +[0-9]+ - |$)' counts
     holds "$(<result.json)" '.devices[0].points | all(.status == "ok")'
     # For each launch: its kernel, the global bytes loaded and stored, and the local bytes loaded.

@@ -64,7 +64,7 @@ load common
     fake '{log: "log"}'
     run -2 bwsweep --require 85
     contains "$output" "--require needs a peak"
-    run -2 bwsweep --require 85 --peak 100 --max 128M
+    run -2 bwsweep --require 85 --peak 100 --max 128M --data warm
     contains "$output" "counts as memory"
     run -2 bwsweep --require triad=85 --peak 100
     [ ! -e log ]

@@ -9,7 +9,7 @@ setup_file() {
     [ ! -s "$BATS_FILE_TMPDIR/errors" ]
     result=$(<"$BATS_FILE_TMPDIR/run.json")
     holds "$result" '.format == 1 and .complete and .devices[0].warnings == []'
-    holds "$result" '.devices[0].points | length == 3 * (3 * 5 + 8 + 6) and all(.status == "ok")'
+    holds "$result" '.devices[0].points | length == 3 * (4 * 5 + 8 + 6) and all(.status == "ok")'
     holds "$result" '.devices[0].points | all(.host, .profiler | .low < .gbps and .gbps < .high)'
     holds "$result" '.devices[0].points | all(.host.rounds_ns | length >= 2)'
     holds "$result" '.devices[0].timers | .profiler_trusted and .launch_ns > 0 and .real_tick_ns > 0'
@@ -22,13 +22,13 @@ setup_file() {
 
 @test "the headline is tuned at the largest size" {
     holds "$(<"$BATS_FILE_TMPDIR/run.json")" '.devices[0] as $device | ["read", "write", "copy"] | all(. as $op
-        | $device.points[] | select(.op == $op and .pattern == "tuned" and .size == 1048576)
+        | $device.points[] | select(.op == $op and .pattern == "tuned" and .size == 1048576 and .variant == null)
         | .profiler.gbps == $device.summary[$op].gbps and .shape.width > 0)'
 }
 
 @test "the table fits 100 columns and ends with the answer" {
     [ "$(LC_ALL=C.UTF-8 wc -L <"$BATS_FILE_TMPDIR/table")" -le 100 ]
-    ending=$(tail -n 14 "$BATS_FILE_TMPDIR/table")
+    ending=$(tail -n 20 "$BATS_FILE_TMPDIR/table")
     contains "$ending" "of peak"
     contains "$ending" "One pointer or 16?"
     contains "$ending" "Verdict: cannot tell"

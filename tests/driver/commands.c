@@ -59,6 +59,8 @@ static void complete(const char *name, double bytes, double began, bool failed, 
     if (slow && strstr(name, slow) && bytes >= script_number("slow_from_mib", 0) * (1 << 20)) {
         ns *= script_number("slow_by", 2);
     }
+    static double count;
+    ns += fmod(++count, script_number("held_up_every", INFINITY)) == 0 ? 2e6 : 0;
     ns *= busy_total_ns < script_number("cold_ms", 0) * 1e6 ? 3 : 1;
     ns *= 1 + script_number("jitter", 0) * chance(bytes);
     const double start = fmax(began + script_number("launch_us", 0) * 1e3, busy_until);
@@ -83,6 +85,37 @@ static double bytes_of(const KernelRecord *record) {
                        !strstr(record->name, "_chain") && !strstr(record->name, "_local");
     return sweep ? sides * numbers[0] * 4 * strtod(width + 2, NULL) * strtod(accesses + 2, NULL)
                  : 0;
+}
+
+// A cache of "cached_mib" holds the launches that came last, and reads four times as fast.
+static bool finds_data_cached(const KernelRecord *record) {
+    enum { ORIGIN = 7, KEPT = 4096 };
+    static struct {
+        cl_mem buffer;
+        double origin;
+        double bytes;
+    } history[KEPT];
+    static size_t count;
+    const char *width = strstr(record->name, "_w");
+    if (!width || bytes_of(record) == 0) {
+        return false;
+    }
+    const double origin =
+        record->numbers[record->leading_buffers + ORIGIN] * 4.0 * strtod(width + 2, NULL);
+    const double sides = record->leading_buffers;
+    double room = script_number("cached_mib", 0) * (1 << 20);
+    bool found = false;
+    for (size_t age = 1; age <= count && age <= KEPT && !found; age++) {
+        const size_t i = (count - age) % KEPT;
+        room -= history[i].bytes;
+        found = room >= 0 && history[i].buffer == record->buffers[0] &&
+                origin >= history[i].origin &&
+                origin < history[i].origin + history[i].bytes / sides;
+    }
+    history[count % KEPT].buffer = record->buffers[0];
+    history[count % KEPT].origin = origin;
+    history[count++ % KEPT].bytes = bytes_of(record);
+    return found;
 }
 
 // The fault for this command, or "".
@@ -143,7 +176,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     }
     const bool in_larger =
         script_number("slow_in_larger_buffers", 0) > 0 && resident > bytes_of(record);
-    complete(record->name, bytes_of(record) * (in_larger ? 2 : 1), began,
+    complete(record->name,
+             bytes_of(record) * (in_larger ? 2 : 1) / (finds_data_cached(record) ? 4 : 1), began,
              strcmp(fault, "fail") == 0, status == CL_SUCCESS ? event : NULL);
     return status;
 }

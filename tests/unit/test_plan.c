@@ -18,10 +18,10 @@ static PointList plan_of(Settings given) {
     return plan_points(&settings, &gpu, all_fit);
 }
 
-TEST(the_default_sweep_has_177_points_and_quick_has_3) {
+TEST(the_default_sweep_has_177_points_and_42_cold_ones_and_quick_has_3) {
     PointList points = plan_of((Settings){0});
     PointList quick = plan_of((Settings){.quick = true});
-    assert_int_equal(points.count, 177);
+    assert_int_equal(points.count, 177 + 42);
     assert_int_equal(quick.count, 3);
     assert_int_equal(quick.items[0].key.size, GIB);
     free(points.items);
@@ -145,7 +145,7 @@ TEST(the_random_order_is_a_permutation_that_scatters) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_default_sweep_has_177_points_and_quick_has_3),
+        cmocka_unit_test(the_default_sweep_has_177_points_and_42_cold_ones_and_quick_has_3),
         cmocka_unit_test(a_lone_bound_moves_the_other_and_the_range_ends_on_its_bound),
         cmocka_unit_test(the_default_range_ends_in_memory_on_a_gpu_with_a_huge_cache),
         cmocka_unit_test(any_plan_is_sorted_valid_in_range_and_scheduled_once),

@@ -20,6 +20,7 @@ static Settings one_point(Op op, uint64_t size, uint32_t rounds) {
                       .ops = BIT(op),
                       .patterns = BIT(PATTERN_STRIDED),
                       .streams = {1, {1}},
+                      .data = BIT(DATA_WARM),
                       .rounds = rounds};
 }
 
@@ -207,7 +208,7 @@ TEST(a_second_look_at_one_point_gives_it_the_same_times) {
 }
 
 TEST(the_sweep_ascends_and_makes_each_set_of_buffers_once) {
-    DeviceRun whole = planned((Settings){0});
+    DeviceRun whole = planned((Settings){.data = BIT(DATA_WARM)});
     Schedule schedule = schedule_round(&whole.points, &whole, 0, 3);
     size_t sets = 1;
     for (const Slot *slot = schedule.items + 1; slot < schedule.items + schedule.count; slot++) {

@@ -7,9 +7,11 @@ static Result result;
 
 static const DeviceRun *tune(Op op, NumberList sizes) {
     result_free(&result);
-    return measure_simulated(
-        &result,
-        (Settings){.sizes = sizes, .ops = BIT(op), .patterns = BIT(PATTERN_TUNED), .rounds = 1});
+    return measure_simulated(&result, (Settings){.sizes = sizes,
+                                                 .ops = BIT(op),
+                                                 .patterns = BIT(PATTERN_TUNED),
+                                                 .data = BIT(DATA_WARM),
+                                                 .rounds = 1});
 }
 
 static double tiles_win_when_large(const LaunchRecord *launch) {

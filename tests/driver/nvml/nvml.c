@@ -1,5 +1,6 @@
 // NVIDIA's management library for tests: one H100 at bus 0x3b, throttled if FAKE_THROTTLE is set,
-// or while the file that FAKE_THROTTLE_WHILE names keeps growing.
+// or while the file that FAKE_THROTTLE_WHILE names keeps growing. FAKE_CLOCK is its memory's clock
+// under load, FAKE_BUSY its load in percent, and FAKE_COMPUTING and FAKE_DRAWING a process's id.
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
-enum { SUCCESS = 0, NOT_FOUND = 6, CLOCK_MEMORY = 2 };
+enum { SUCCESS = 0, NOT_SUPPORTED = 3, NOT_FOUND = 6, CLOCK_MEMORY = 2 };
 
 int nvmlInit_v2(void) {
     return SUCCESS;
@@ -49,5 +50,29 @@ static bool keeps_growing(const char *path) {
 int nvmlDeviceGetCurrentClocksThrottleReasons(const void *card, unsigned long long *mask) {
     const char *log = getenv("FAKE_THROTTLE_WHILE");
     *mask = getenv("FAKE_THROTTLE") || (log && keeps_growing(log)) ? 0x44 : 0x1;
+    return card ? SUCCESS : NOT_FOUND;
+}
+
+static int give_setting(const char *name, unsigned *value) {
+    const char *text = getenv(name);
+    *value = text ? (unsigned)strtoul(text, NULL, 10) : 0;
+    return text ? SUCCESS : NOT_SUPPORTED;
+}
+
+int nvmlDeviceGetClockInfo(const void *card, unsigned clock, unsigned *mhz) {
+    return card && clock == CLOCK_MEMORY ? give_setting("FAKE_CLOCK", mhz) : NOT_FOUND;
+}
+
+int nvmlDeviceGetUtilizationRates(const void *card, unsigned *percent) {
+    return card ? give_setting("FAKE_BUSY", percent) : NOT_FOUND;
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v3(const void *card, unsigned *count, unsigned *first) {
+    *count = give_setting("FAKE_COMPUTING", first) == SUCCESS;
+    return card ? SUCCESS : NOT_FOUND;
+}
+
+int nvmlDeviceGetGraphicsRunningProcesses_v3(const void *card, unsigned *count, unsigned *first) {
+    *count = give_setting("FAKE_DRAWING", first) == SUCCESS;
     return card ? SUCCESS : NOT_FOUND;
 }

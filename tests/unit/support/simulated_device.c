@@ -119,7 +119,7 @@ static bool launch_queued(Trial *trial, const RunRequest *request, uint32_t lead
     for (size_t i = 0; i < count; i++) {
         run_kernel(trial, (LaunchMode){.profiled = true}, &samples[i]);
         samples[i].host_ns = NAN;
-        trial->work.launches++;
+        trial->work.launches += trial->bytes > 0;
     }
     *usable = true;
     return true;
