@@ -88,10 +88,11 @@ static double paired_share(const Workload *workload) {
     return 2 * (double)MIN(workload->read_bytes, workload->write_bytes) / total_bytes(workload);
 }
 
-// Where a copy is the faster, a mix gains in proportion. Where it is the slower, memory loses time
-// by turning between reading and writing, and a tenth of the other kind makes it turn as often.
-static double time_of_mix(double pure_ns, double copy_ns, double paired) {
-    const double like_copy = copy_ns > pure_ns ? fmin(5 * paired, 1) : paired;
+// A mix lies between its main operation and a copy, in proportion. But memory saves writes up and
+// lets reads cut in, so a tenth of reads already costs a writing kernel all that a copy loses.
+static double time_of_mix(const Workload *workload, double pure_ns, double copy_ns) {
+    const bool reads_cut_in = main_operation(workload) == OP_WRITE && copy_ns > pure_ns;
+    const double like_copy = fmin((reads_cut_in ? 5 : 1) * paired_share(workload), 1);
     return (like_copy < 1 ? (1 - like_copy) * pure_ns : 0) +
            (like_copy > 0 ? like_copy * copy_ns : 0);
 }
@@ -102,8 +103,8 @@ Estimate estimate_make(const DeviceRun *run, const Workload *workload) {
     for (Data data = 0; data < DATA_COUNT; data++) {
         for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
             estimate.ns[data][timer] =
-                time_of_mix(time_of(run, main_operation(workload), timer, data, bytes),
-                            time_of(run, OP_COPY, timer, data, bytes), paired_share(workload));
+                time_of_mix(workload, time_of(run, main_operation(workload), timer, data, bytes),
+                            time_of(run, OP_COPY, timer, data, bytes));
         }
     }
     return estimate;

@@ -27,7 +27,9 @@ static void write_second_line(const Sheet *sheet, const Script *script, double y
     const char *text = caption->verdict.text;
     const char *stop = strstr(text, ". ");
     const size_t length = MIN(stop ? (size_t)(stop - text) : strlen(text) - 1, strcspn(text, "(;"));
-    const Label reason = shortened(label("%.*s", (int)length, text).text, 76);
+    const Label reason = !caption->has_peak && !caption->has_fault
+                             ? label("its advertised speed is unknown")
+                             : shortened(label("%.*s", (int)length, text).text, 76);
     script_write_text(script,
                       &(Text){driver + strspn(driver, ", "), MARGIN, y, 20, .colour = "grey"});
     if (caption->verdict.kind != VERDICT_NORMAL) {

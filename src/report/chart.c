@@ -72,6 +72,7 @@ static void add_caption(AnswerChart *answer, const Overlay *overlay) {
     Caption *caption = LIST_ADD(&answer->captions);
     TEXT_SET(caption->name, "%s", overlay->name);
     caption->has_fault = run_has_fault(run);
+    caption->has_peak = !isnan(run->peak.gbps);
     caption->verdict = verdict_of(run);
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         caption->gbps[op] = judged_point(run, op) ? judged_headline(run, op)->gbps : NAN;

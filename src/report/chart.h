@@ -54,6 +54,7 @@ typedef struct {
     char name[128];
     Verdict verdict;
     bool has_fault;
+    bool has_peak;
     double gbps[SWEEP_OP_COUNT]; // NAN without a figure
     double percent[SWEEP_OP_COUNT];
 } Caption;

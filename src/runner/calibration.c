@@ -74,8 +74,7 @@ static void try_long_launches(RemoteDevice *remote) {
 // A device that serves programs in turns lets a short launch finish once it has begun. Only a row
 // of launches that outlasts a turn shows the others.
 static void keep_busy_for_a_while(RemoteDevice *remote) {
-    const double spin_ns = 0.7 * MILLISECOND;
-    const double turns = fmin(ceil(spin_ns * remote->spin_turns_per_ns), MOST_TURNS);
+    const double turns = fmin(ceil(MILLISECOND * remote->spin_turns_per_ns), MOST_TURNS);
     if (remote->policy.queues_launches && remote->run->timers.profiler_trusted && turns > 0) {
         RunRequest *run =
             request_run(remote, begin_spinning(remote, (uint32_t)turns), TIMER_PROFILER, 0, 0);

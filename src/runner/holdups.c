@@ -7,10 +7,9 @@ enum { LEAST_IN_ROW = 3, LEAST_HELD_UP = 4 };
 // Devices switch between programs every millisecond or more.
 static const double shortest_turn_ns = 0.5 * MILLISECOND;
 // A desktop holds up a launch now and then.
-static const double busy_from_share = 0.15;
+static const double busy_from_share = 0.1;
 
-void holdups_note(Holdups *holdups, const Samples *samples, const TimerAccount *timers,
-                  const Policy *policy) {
+void holdups_note(Holdups *holdups, const Samples *samples, const TimerAccount *timers) {
     // The host's own stalls are no work of the device's, so the profiler is asked if it can be.
     double times[MOST_SAMPLES];
     double fastest_ns = INFINITY;
@@ -25,8 +24,7 @@ void holdups_note(Holdups *holdups, const Samples *samples, const TimerAccount *
     if (count < LEAST_IN_ROW || (double)count * fastest_ns < 4 * shortest_turn_ns) {
         return;
     }
-    const double bound_ns =
-        fmax(fastest_ns * policy->most_disturbance, fastest_ns + shortest_turn_ns);
+    const double bound_ns = fmax(2 * fastest_ns, fastest_ns + shortest_turn_ns);
     for (size_t i = 0; i < count; i++) {
         holdups->held_up += times[i] > bound_ns;
     }

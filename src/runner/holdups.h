@@ -9,7 +9,6 @@ typedef struct {
     uint64_t held_up;
 } Holdups;
 
-void holdups_note(Holdups *holdups, const Samples *samples, const TimerAccount *timers,
-                  const Policy *policy);
+void holdups_note(Holdups *holdups, const Samples *samples, const TimerAccount *timers);
 // Warns that the device was busy, unless that is known already.
 void holdups_judge(const Holdups *holdups, DeviceRun *run);

@@ -15,6 +15,14 @@ static bool enqueue_spin(Trial *trial, Queue queue, Event *event, Problem *probl
     return enqueue_kernel(trial->session->context, queue, &trial->kernel, 1, 1, event, problem);
 }
 
+// The lead is the same kernel, and must leave its argument as it is.
+static bool queue_spins(Trial *trial, const RunRequest *request, uint32_t lead_turns, size_t count,
+                        Sample *samples, bool *usable, Problem *problem) {
+    (void)lead_turns;
+    return trial_queue_commands(trial, request, trial->shape.repeats, count, samples, usable,
+                                problem);
+}
+
 static bool prepare_spin(Trial *trial, Session *session, uint32_t turns, Problem *problem) {
     *trial = (Trial){.session = session,
                      .shape.repeats = turns,
@@ -23,6 +31,7 @@ static bool prepare_spin(Trial *trial, Session *session, uint32_t turns, Problem
                      .aim = aim_spin,
                      .launch = trial_launch_command,
                      .enqueue = enqueue_spin,
+                     .launch_queued = queue_spins,
                      .kernel = session->helpers[HELPER_SPIN]};
     return aim_spin(trial, problem);
 }
