@@ -15,7 +15,19 @@ do for [i = 1:lines] {
 do for [i = 1:rules] {
     set style line 200 + i linecolor rgb "#606060" linewidth 1.2 dashtype 3 + i % 3
 }
+# gnuplot's own key would break into columns once it is higher than the plot.
+unset key
+do for [i = 1:lines + rules] {
+    row = legend_y - (i - 1) * legend_step
+    set arrow from screen legend_x, row to screen legend_x + sample, row nohead \
+        linestyle (i <= lines ? i : 200 + i - lines)
+    set label (i <= lines ? names[i] : rule_names[i - lines]) \
+        at screen legend_x + 1.2 * sample, row font small
+    if (i <= lines) { set label "" at screen legend_x + sample / 2, row point linestyle i }
+}
 plot for [i = 1:lines] $points index i - 1 using 1:2:3:4 with yerrorbars \
-         linecolor rgb colour(colours[i]) linewidth 0.8 pointtype -1 notitle, \
-     for [i = 1:lines] $points index i - 1 using 1:2 with linespoints linestyle i title names[i], \
-     for [i = 1:rules] levels[i] with lines linestyle 200 + i title rule_names[i]
+         linecolor rgb colour(colours[i]) linewidth 0.8 pointtype -1, \
+     for [i = 1:lines] $points index i - 1 using 1:2 with linespoints linestyle i, \
+     for [i = 1:rules] levels[i] with lines linestyle 200 + i
+unset label
+unset arrow

@@ -10,7 +10,6 @@ marker(n) = markers[n % 9 + 1]
 set border linecolor rgb "#707070"
 set grid xtics ytics linetype 1 linecolor rgb "#e4e4e4"
 set tics nomirror out scale 0.5 textcolor rgb "#303030"
-set key Left reverse samplen 3 vertical
 set errorbars 0.6
 
 ink = 0x202020

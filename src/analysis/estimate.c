@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 // Across a wider gap between two warm points, a cache may end anywhere.
-static const double widest_warm_gap = 2.01;
+static const double widest_gap = 2.01;
 
 static double by_model(const TimeModel *model, double bytes) {
     return model->fixed_ns + bytes / model->gbps;
@@ -21,13 +21,13 @@ static double along_curve(const DeviceRun *run, Op op, Timer timer, Data data, d
 
 // What a cache saves fades by the size of the cache, where that is known and lies between the two.
 static double between(const DeviceRun *run, const Point *below, const Point *above, Timer timer,
-                      double bytes) {
+                      Data data, double bytes) {
     const double cache = (double)run->info.hardware.last_cache_bytes;
     const double from = (double)below->bytes;
     const double to = (double)above->bytes;
     const double from_ns = point_launch_ns(below, timer);
     const double to_ns = point_launch_ns(above, timer);
-    if (below->maybe_cached && from < cache && cache < to) {
+    if (data == DATA_WARM && below->maybe_cached && from < cache && cache < to) {
         const Op op = below->key.op;
         const double edge_ns = to_ns - along_curve(run, op, timer, DATA_COLD, to) +
                                along_curve(run, op, timer, DATA_COLD, cache);
@@ -55,10 +55,11 @@ static double along_curve(const DeviceRun *run, Op op, Timer timer, Data data, d
         return point_launch_ns(above, timer);
     }
     if (below && above &&
-        (data == DATA_COLD || (double)above->bytes <= widest_warm_gap * (double)below->bytes)) {
-        return between(run, below, above, timer, bytes);
+        (data == DATA_COLD || (double)above->bytes <= widest_gap * (double)below->bytes)) {
+        return between(run, below, above, timer, data, bytes);
     }
-    if (data == DATA_WARM) {
+    // Far under the smallest point, the line's fixed cost is a guess.
+    if (data == DATA_WARM || (above && (double)above->bytes > widest_gap * bytes)) {
         return NAN;
     }
     const bool ends_in_memory = below && below->key.size >= policy_of(&run->info).memory_from;
@@ -120,7 +121,8 @@ static void add_size(NumberList *sizes, double bytes) {
 void estimate_plan(const Workload *workload, const DeviceInfo *device, Settings *settings) {
     const double bytes = total_bytes(workload);
     const double mixed = paired_share(workload);
-    const double reference = (double)policy_of(device).reference_size;
+    const double reference =
+        (double)MIN(policy_of(device).reference_size, device->max_buffer_bytes / KIB * KIB);
     settings->patterns = BIT(PATTERN_TUNED);
     settings->ops =
         (mixed < 1 ? BIT(main_operation(workload)) : 0) | (mixed > 0 ? BIT(OP_COPY) : 0);

@@ -144,9 +144,11 @@ static void judge_member(Member *member, const Model *model, const size_t peers[
         const Doubt doubt = {.threshold_percent = member->threshold_percent,
                              .disturbance = figure->disturbance};
         if (is_really_slower(log(figure->reference / figure->gbps), doubt)) {
-            text_list_add(&member->findings, "%s is slow: %s GB/s against %s (%s)", op_names[op],
+            text_list_add(member->was_busy ? &member->obstacles : &member->findings,
+                          "%s is slow: %s GB/s against %s (%s)%s", op_names[op],
                           format_figure(figure->gbps).text, format_figure(figure->reference).text,
-                          format_change(100 * (figure->gbps / figure->reference - 1)).text);
+                          format_change(100 * (figure->gbps / figure->reference - 1)).text,
+                          member->was_busy ? ", but the device was busy with other work" : "");
         } else if (expected && isnan(figure->reference) && !has_trouble) {
             text_list_add(&member->findings, "not judged: a headline is missing, or has another "
                                              "size, pattern or timer than its peers'");

@@ -26,6 +26,7 @@ typedef struct {
     double peak_gbps;
     bool is_low;  // by its own verdict
     bool was_low; // by the verdict that it was saved with
+    bool was_busy;
     bool maybe_cached;
     FleetFigure figures[SWEEP_OP_COUNT];
     TextList findings;

@@ -56,6 +56,7 @@ void fleet_add(Fleet *fleet, const char *path, const Result *result, const Fleet
                      .threshold_percent = threshold_for(device, rules->threshold_percent),
                      .peak_gbps = run->peak.gbps,
                      .is_low = verdict_of(run).kind == VERDICT_LOW,
+                     .was_busy = run_was_busy(run),
                      .was_low = run->verdict.kind == VERDICT_LOW};
         TEXT_SET(member->pci, "%s", device->pci);
         TEXT_SET(member->started, "%s", result->started);

@@ -2,6 +2,7 @@
 
 #include "analysis/identity.h"
 #include "analysis/peak.h"
+#include "analysis/summary.h"
 
 #include <math.h>
 
@@ -33,15 +34,23 @@ static void look_up_stock(const DeviceRun *run, MemoryClock *clock, double *stoc
 MemoryClock memory_clock_of(const DeviceRun *run) {
     const uint32_t highest = run->info.hardware.memory_clock_mhz;
     MemoryClock clock = {run->throttling.lowest_memory_clock_mhz, highest ? (double)highest : NAN,
-                         run->peak.gbps, NAN};
+                         run->peak.gbps, .peak_gbps = NAN};
     if (!clock.mhz || policy_of(&run->info).uses_host_memory) {
         return clock;
     }
     double stock_gbps = run->peak.gbps;
     look_up_stock(run, &clock, &stock_gbps);
-    if (fabs(clock.mhz / clock.stock_mhz - 1) > same_within && !isnan(run->peak.gbps)) {
-        clock.advertised_gbps = run->peak.source == PEAK_CLOCK ? stock_gbps : run->peak.gbps;
-        clock.peak_gbps = stock_gbps * clock.mhz / clock.stock_mhz;
+    const bool is_overruled =
+        run->peak.source == PEAK_USER && fabs(run->peak.gbps / stock_gbps - 1) > same_within;
+    if (isnan(run->peak.gbps) || is_overruled ||
+        !(fabs(clock.mhz / clock.stock_mhz - 1) > same_within)) {
+        return clock;
     }
+    const double peak_gbps = stock_gbps * clock.mhz / clock.stock_mhz;
+    for (Op op = 0; op < SWEEP_OP_COUNT && clock.mhz < clock.stock_mhz; op++) {
+        clock.only_dipped |= judged_headline(run, op)->gbps > peak_gbps;
+    }
+    clock.advertised_gbps = run->peak.source == PEAK_CLOCK ? stock_gbps : run->peak.gbps;
+    clock.peak_gbps = clock.only_dipped ? NAN : peak_gbps;
     return clock;
 }

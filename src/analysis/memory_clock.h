@@ -8,6 +8,7 @@ typedef struct {
     double stock_mhz;       // NAN if unknown
     double advertised_gbps; // the run's peak, unless that follows a changed clock
     double peak_gbps;       // at this clock; NAN unless it is known to differ from the stock one
+    bool only_dipped;       // the figures are too high to have been made at this clock
 } MemoryClock;
 
 MemoryClock memory_clock_of(const DeviceRun *run);

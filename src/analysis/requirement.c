@@ -20,12 +20,11 @@ bool requirement_is_set(const Requirement *requirement) {
 
 static bool refuse_as_cached(const DeviceRun *run, uint64_t size, bool may_grow, Problem *problem) {
     const Label enough = format_size_short(policy_of(&run->info).memory_from);
-    return fail(
-        problem, PROBLEM_USAGE,
-        "--require needs a size that counts as memory: %s may fit in a cache of %s, %s",
-        format_size(size).text, device_title(&run->info),
-        may_grow ? label("so --max must be at least %s, or --data include cold", enough.text).text
-                 : "and nothing large enough could run");
+    return fail(problem, PROBLEM_USAGE,
+                "--require needs a size that counts as memory: %s may fit in a cache of %s, %s",
+                format_size(size).text, device_title(&run->info),
+                may_grow ? label("so --max must be at least %s", enough.text).text
+                         : "and nothing large enough could run");
 }
 
 bool requirement_can_judge(const Requirement *requirement, const DeviceRun *run, uint32_t ops,
@@ -59,10 +58,12 @@ static bool reaches(const Requirement *requirement, const DeviceRun *run, Op op,
                                 problem);
     }
     const double reached = headline_share(run, op);
+    const bool busy = run_was_busy(run);
     return fmax(reached, share_as_shown(reached)) >= percent ||
-           fail(problem, PROBLEM_CHECK_FAILED,
-                "%s reaches %s of the peak of %s; --require asks for %g%%", op_names[op],
-                format_share(reached).text, device_title(&run->info), percent);
+           fail(problem, busy ? PROBLEM_USAGE : PROBLEM_CHECK_FAILED,
+                "%s reaches %s of the peak of %s; --require asks for %g%%%s", op_names[op],
+                format_share(reached).text, device_title(&run->info), percent,
+                busy ? ", but cannot judge a device that was busy with other work" : "");
 }
 
 bool requirement_is_met(const Requirement *requirement, const DeviceRun *run, Problem *problem) {

@@ -51,8 +51,8 @@ const Point *refused_above(const DeviceRun *run, Op op, uint64_t size) {
     FOR_EACH (const Point, point, run->points) {
         if (in_sweep(point, op) && point->key.pattern == PATTERN_TUNED &&
             point->key.variant == VARIANT_NONE && point->key.size > size &&
-            point->status == STATUS_SKIPPED && !point->was_cut_short) {
-            return point;
+            !point_is_alive(point)) {
+            return point->status == STATUS_SKIPPED && !point->was_cut_short ? point : NULL;
         }
     }
     return NULL;

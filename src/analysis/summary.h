@@ -17,7 +17,7 @@ const Point *judged_point(const DeviceRun *run, Op op);
 // Whether that figure is beyond any cache.
 bool counts_as_memory(const DeviceRun *run, Op op);
 
-// A tuned point above `size` that the device could not run, or NULL.
+// The first tuned point above `size` that has no figure, if the device could not run it; else NULL.
 const Point *refused_above(const DeviceRun *run, Op op, uint64_t size);
 
 // Whether the curve has flattened at this point, which may be NULL, and counts as memory there.

@@ -7,9 +7,14 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 double headline_share(const DeviceRun *run, Op op) {
     return 100 * judged_headline(run, op)->gbps / run->peak.gbps;
+}
+
+bool figure_is_from_cache(const DeviceRun *run, Op op) {
+    return headline_share(run, op) > 100 && !counts_as_memory(run, op);
 }
 
 Op best_operation(const DeviceRun *run) {
@@ -53,15 +58,16 @@ static void tell_range(const HealthyRange *range, Verdict *verdict) {
                              ? label("%g%%", range->lowest)
                              : label("%g to %g%%", range->lowest, range->highest);
     if (!range->is_own_family) {
-        TEXT_APPEND(
-            verdict->text,
-            "; most healthy cards with %s reach %s. The evidence is thin: none of them is of "
-            "this card's family.",
-            range->kind, shares.text);
+        TEXT_APPEND(verdict->text,
+                    "; most healthy cards with %s reach %s in their best operation. The evidence "
+                    "is thin: none of them is of "
+                    "this card's family.",
+                    range->kind, shares.text);
         return;
     }
-    TEXT_APPEND(verdict->text, "; healthy devices of this kind (%s) reach %s.", range->kind,
-                shares.text);
+    TEXT_APPEND(verdict->text,
+                "; healthy devices of this kind (%s) reach %s in their best operation.",
+                range->kind, shares.text);
     if (range->is_thin) {
         TEXT_APPEND(verdict->text, " The evidence is thin: %zu published result%s.", range->results,
                     plural(range->results));
@@ -71,13 +77,19 @@ static void tell_range(const HealthyRange *range, Verdict *verdict) {
 static Verdict undecided(const char *format, ...) PRINTF_LIKE(1, 2);
 
 static Verdict undecided(const char *format, ...) {
-    Verdict verdict = {VERDICT_CANNOT_TELL, ""};
+    Verdict verdict = {.kind = VERDICT_CANNOT_TELL};
     va_list arguments;
     va_start(arguments, format);
     char *text = text_vformat(format, arguments);
     va_end(arguments);
     TEXT_SET(verdict.text, "%s", text);
     free(text);
+    return verdict;
+}
+
+static Verdict with_command(Verdict verdict, const DeviceRun *run, const char *options) {
+    verdict.command_at = strlen(verdict.text) + 1;
+    TEXT_APPEND(verdict.text, " Run: bwsweep -d %u %s", run->info.index, options);
     return verdict;
 }
 
@@ -90,8 +102,8 @@ static Verdict ask_for_more(const DeviceRun *run, Op op, const char *doubt) {
                          format_size(size).text, doubt, op_names[op],
                          format_size(refused->key.size).text, refused->reason);
     }
-    return undecided("%s %s. Run: bwsweep -d %u --quick --max %s", format_size(size).text, doubt,
-                     run->info.index, format_size_short(enough).text);
+    return with_command(undecided("%s %s.", format_size(size).text, doubt), run,
+                        label("--quick --max %s", format_size_short(enough).text).text);
 }
 
 // Published results are from buffers so large that the launch plays no part.
@@ -105,28 +117,31 @@ static double share_without_launch(const DeviceRun *run, Op op) {
 static Verdict judge_share(const DeviceRun *run, Op op, const HealthyRange *range) {
     const double share = share_as_shown(headline_share(run, op));
     const bool normal = share >= range->normal_from;
-    Verdict verdict = {normal                     ? VERDICT_NORMAL
-                       : share < range->low_under ? VERDICT_LOW
-                                                  : VERDICT_CANNOT_TELL,
-                       ""};
-    if (!normal && notices_have(&run->warnings, PROBLEM_BUSY)) {
-        return undecided("%s reaches only %s of the peak, but the device was busy with other work. "
+    Verdict verdict = {.kind = normal                     ? VERDICT_NORMAL
+                               : share < range->low_under ? VERDICT_LOW
+                                                          : VERDICT_CANNOT_TELL};
+    const char *peak = memory_clock_of(run).advertised_gbps == run->peak.gbps
+                           ? "the peak"
+                           : "the peak at this clock";
+    if (!normal && run_was_busy(run)) {
+        return undecided("%s reaches only %s of %s, but the device was busy with other work. "
                          "Stop that, and measure again.",
-                         op_names[op], format_share(share).text);
+                         op_names[op], format_share(share).text, peak);
     }
     if (!normal && judged_headline(run, op)->pattern != PATTERN_TUNED) {
-        return undecided("only tuned shows what the memory can do. Run: bwsweep -d %u --quick",
-                         run->info.index);
+        return with_command(undecided("only tuned shows what the memory can do."), run, "--quick");
     }
     if (!normal &&
         share_as_shown(share_without_launch(run, op)) >= fmax(range->low_under, share + 1)) {
         return ask_for_more(run, op, "is too small to hide the cost of a launch");
     }
-    TEXT_SET(verdict.text, "%s reaches %s%s of the peak", op_names[op],
-             verdict.kind == VERDICT_LOW ? "only " : "", format_share(share).text);
+    TEXT_SET(verdict.text, "%s reaches %s%s of %s", op_names[op],
+             verdict.kind == VERDICT_LOW ? "only " : "", format_share(share).text, peak);
     tell_range(range, &verdict);
     if (share < range->lowest) {
-        TEXT_APPEND(verdict.text, " Normal starts at %g%%%s.", range->normal_from,
+        TEXT_APPEND(verdict.text, " %s starts at %g%%%s.",
+                    op == best_operation(run) ? "Normal" : "For the others, normal",
+                    range->normal_from,
                     range->low_under < range->normal_from && !normal
                         ? label(", and under %g%% is low", range->low_under).text
                         : "");
@@ -177,6 +192,18 @@ static bool was_planned(const DeviceRun *run, Op op) {
     return any || judged_headline(run, op)->gbps > 0;
 }
 
+static Verdict tell_of_fault(const DeviceRun *run) {
+    const size_t failed = points_with_status(&run->points, STATUS_FAILED);
+    FOR_EACH (const Point, point, run->points) {
+        if (point->status == STATUS_FAILED) {
+            return undecided(
+                "the device or its driver is at fault. %zu point%s failed, such as %s: %s.", failed,
+                plural(failed), key_label(&point->key).text, point->reason);
+        }
+    }
+    return undecided("the device or its driver is at fault.");
+}
+
 static int gravity(VerdictKind kind) {
     return kind == VERDICT_LOW ? 2 : kind == VERDICT_CANNOT_TELL;
 }
@@ -184,9 +211,11 @@ static int gravity(VerdictKind kind) {
 // The gravest of the operations' verdicts. Among equals the best operation speaks.
 Verdict verdict_of(const DeviceRun *run) {
     const Op best = best_operation(run);
-    if (best == SWEEP_OP_COUNT || run_has_fault(run)) {
-        return undecided("%s", run_has_fault(run) ? "the device or its driver is at fault."
-                                                  : "the sweep has no verified figure.");
+    if (run_has_fault(run)) {
+        return tell_of_fault(run);
+    }
+    if (best == SWEEP_OP_COUNT) {
+        return undecided("the sweep has no verified figure.");
     }
     const HealthyRange range = healthy_range(run);
     const HealthyRange of_others = range_of_others(range, &run->info);
@@ -220,7 +249,7 @@ void verdict_judge(DeviceRun *run) {
         Headline *headlines[] = {&run->summary[op], &run->memory[op]};
         set_share(run, headlines[0], headline_point(run, op));
         set_share(run, headlines[1], memory_point(run, op));
-        if (!is_above_peak(run, op)) {
+        if (!is_above_peak(run, op) || run_has_fault(run)) {
             continue;
         }
         for (size_t i = 0; i < COUNT_OF(headlines); i++) {

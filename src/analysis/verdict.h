@@ -12,3 +12,5 @@ Verdict verdict_of(const DeviceRun *run);
 double headline_share(const DeviceRun *run, Op op);
 // The operation with the highest judged figure, or SWEEP_OP_COUNT if there is none.
 Op best_operation(const DeviceRun *run);
+// The judged figure may be a cache's and is above the peak, so it is no share of that.
+bool figure_is_from_cache(const DeviceRun *run, Op op);

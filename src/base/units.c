@@ -36,6 +36,16 @@ bool scan_decimal(const char **text, double *value) {
     return *end == '\0';
 }
 
+// As scan_decimal, and as programs print it: "4e7", "1.9e-05".
+static bool scan_scientific(const char **text, double *value) {
+    const char *start = skip_spaces(*text);
+    char *end = NULL;
+    *value = strtod(start, &end);
+    *text = skip_spaces(end);
+    return isdigit((unsigned char)start[*start == '.']) && isfinite(*value) &&
+           strspn(start, "0123456789.eE+-") >= (size_t)(end - start);
+}
+
 static bool refuse(const char *text, const char *wanted, Problem *problem) {
     if (strchr(text, ',')) {
         return fail(problem, PROBLEM_USAGE,
@@ -57,10 +67,15 @@ static double size_unit(const char *unit) {
     return prefix ? pow(1024, (double)(prefix - size_prefixes + 1)) : 1;
 }
 
-static bool scan_size(const char *text, double *bytes, Problem *problem) {
+bool is_size_unit(const char *text) {
+    return *text && size_unit(text) > 0;
+}
+
+static bool scan_size(const char *text, bool (*scan)(const char **, double *), double *bytes,
+                      Problem *problem) {
     const char *unit = text;
     double value = 0;
-    if (!scan_decimal(&unit, &value) || size_unit(unit) == 0) {
+    if (!scan(&unit, &value) || size_unit(unit) == 0) {
         return refuse(text, "a size, such as 64K, 1.5G or 65536", problem);
     }
     value *= size_unit(unit);
@@ -74,14 +89,14 @@ static bool scan_size(const char *text, double *bytes, Problem *problem) {
 
 bool parse_bytes(const char *text, uint64_t *bytes, Problem *problem) {
     double value = 0;
-    const bool valid = scan_size(text, &value, problem);
+    const bool valid = scan_size(text, scan_scientific, &value, problem);
     *bytes = (uint64_t)round(value);
     return valid;
 }
 
 bool parse_size(const char *text, uint64_t *bytes, Problem *problem) {
     double value = 0;
-    if (!scan_size(text, &value, problem)) {
+    if (!scan_size(text, scan_decimal, &value, problem)) {
         return false;
     }
     if (value < KIB) {
@@ -142,7 +157,7 @@ bool parse_duration(const char *text, double *ns, Problem *problem) {
                  {"s", SECOND},
                  {"sec", SECOND}};
     const char *unit = text;
-    const bool numeric = scan_decimal(&unit, ns);
+    const bool numeric = scan_scientific(&unit, ns);
     for (size_t i = 0; numeric && *ns > 0 && i < COUNT_OF(units); i++) {
         if (is_word(unit, units[i].name)) {
             *ns *= units[i].ns;

@@ -22,6 +22,8 @@ bool scan_decimal(const char **text, double *value);
 bool parse_size(const char *text, uint64_t *bytes, Problem *problem);
 // The same, but to the byte, and from 0.
 bool parse_bytes(const char *text, uint64_t *bytes, Problem *problem);
+// "M", "MB", "GiB", "bytes".
+bool is_size_unit(const char *text);
 // A whole number from `least` to `most`.
 bool parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count,
                  Problem *problem);

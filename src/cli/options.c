@@ -65,6 +65,12 @@ static bool apply(const Argument *given, Options *options, Problem *problem) {
 static bool check_together(const Options *options, Problem *problem) {
     const CommandRow *command = &command_rows[options->command];
     const Settings *settings = &options->settings;
+    FOR_EACH (const char *, operand, options->operands) {
+        if (options->command == COMMAND_ESTIMATE && is_size_unit(*operand)) {
+            return fail(problem, PROBLEM_USAGE, "'%s' stands apart from its number: write 40%s",
+                        *operand, *operand);
+        }
+    }
     if (options->operands.count < command->least_operands ||
         options->operands.count > command->most_operands) {
         return fail(problem, PROBLEM_USAGE, "usage: bwsweep %s %s", command->name,

@@ -110,6 +110,10 @@ bool run_has_sweep(const DeviceRun *run) {
     return false;
 }
 
+bool run_was_busy(const DeviceRun *run) {
+    return notices_have(&run->warnings, PROBLEM_BUSY);
+}
+
 bool run_has_fault(const DeviceRun *run) {
     return run->faults.count > 0 || points_with_status(&run->points, STATUS_FAILED) > 0;
 }

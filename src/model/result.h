@@ -41,7 +41,8 @@ extern const char *const verdict_names[];
 
 typedef struct {
     VerdictKind kind;
-    char text[512]; // why, and what to do next
+    char text[512];    // why, and what to do next
+    size_t command_at; // where the text goes on with a command to run, or 0; not saved
 } Verdict;
 
 typedef struct {
@@ -164,5 +165,7 @@ size_t points_with_status(const PointList *points, PointStatus status);
 // Of a device, and asked for: neither the host's memcpy nor a reference point counts.
 bool result_has_figure(const Result *result);
 bool run_has_sweep(const DeviceRun *run);
+// With the work of another program.
+bool run_was_busy(const DeviceRun *run);
 // A failed point, or a fault of the driver.
 bool run_has_fault(const DeviceRun *run);

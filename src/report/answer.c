@@ -14,10 +14,15 @@ static void describe_verdict(const DeviceRun *run, Document *document) {
         [VERDICT_NORMAL] = "This memory is as fast as it should be.",
         [VERDICT_LOW] = "This memory is slower than it should be."};
     const Verdict verdict = verdict_of(run);
-    const bool shared =
-        verdict.kind == VERDICT_NORMAL && notices_have(&run->warnings, PROBLEM_BUSY);
-    document_line(document, tones[verdict.kind], "Verdict: %s; %s", verdict_names[verdict.kind],
+    const bool shared = verdict.kind == VERDICT_NORMAL && run_was_busy(run);
+    // A command has its own line, so that it can be pasted.
+    const char *command = verdict.text + verdict.command_at;
+    document_line(document, tones[verdict.kind], "Verdict: %s; %.*s", verdict_names[verdict.kind],
+                  verdict.command_at ? (int)verdict.command_at - 1 : (int)sizeof verdict.text,
                   verdict.text);
+    if (verdict.command_at) {
+        document_line(document, TONE_PLAIN, "%s", command);
+    }
     if (meanings[verdict.kind][0]) {
         document_line(document, shared ? TONE_WARNING : TONE_PLAIN, "%s%s", meanings[verdict.kind],
                       shared ? " It was busy with other work, though." : "");
@@ -26,6 +31,21 @@ static void describe_verdict(const DeviceRun *run, Document *document) {
         document_line(document, TONE_NOTE, "The file holds an earlier judgement: %s.",
                       verdict_names[run->verdict.kind]);
     }
+}
+
+static Label share_cell(const DeviceRun *run, Op op, double peak_gbps) {
+    return figure_is_from_cache(run, op)
+               ? label("cache")
+               : format_share(100 * judged_headline(run, op)->gbps / peak_gbps);
+}
+
+// An interval is symmetric in the logarithm, so a wide one has no single ±.
+static Label rerun_cell(const Headline *headline) {
+    const double spread = headline->high / headline->gbps - 1;
+    return isnan(spread)  ? label("-")
+           : spread < 0.2 ? label("±%.1f%%", 100 * spread)
+                          : label("%s to %s", format_figure(headline->low).text,
+                                  format_figure(headline->high).text);
 }
 
 static void describe_figures(const DeviceRun *run, const MemoryClock *clock, Document *document) {
@@ -44,14 +64,11 @@ static void describe_figures(const DeviceRun *run, const MemoryClock *clock, Doc
         }
         table_cell(table, "%s", op_names[op]);
         table_cell(table, "%s", format_figure(headline->gbps).text);
-        table_cell(table, "%s", format_share(100 * headline->gbps / clock->advertised_gbps).text);
+        table_cell(table, "%s", share_cell(run, op, clock->advertised_gbps).text);
         if (at_other_clock) {
-            table_cell(table, "%s", format_share(100 * headline->gbps / clock->peak_gbps).text);
+            table_cell(table, "%s", share_cell(run, op, clock->peak_gbps).text);
         }
-        table_cell(table, "%s",
-                   isnan(headline->high)
-                       ? "-"
-                       : label("±%.1f%%", 100 * (headline->high / headline->gbps - 1)).text);
+        table_cell(table, "%s", rerun_cell(headline).text);
         table_cell(table, "%s", format_size_short(headline->size).text);
     }
 }
@@ -72,6 +89,9 @@ static void describe_peak(const DeviceRun *run, const MemoryClock *clock, Docume
             document, TONE_PLAIN,
             "The memory ran at %u MHz, not the stock %.0f; that makes the peak %.4g GB/s.",
             clock->mhz, clock->stock_mhz, clock->peak_gbps);
+    } else if (clock->only_dipped) {
+        document_line(document, TONE_PLAIN, "The memory clock dipped to %u of %.0f MHz under load.",
+                      clock->mhz, clock->stock_mhz);
     } else if (clock->mhz) {
         document_line(document, TONE_PLAIN, "The memory ran at %u MHz under load.", clock->mhz);
     }

@@ -39,6 +39,12 @@ static Stroke stroke_of(const Line *line) {
 static void take_lines(Plot *plot, const Panel *panel) {
     FOR_EACH (const Line, line, panel->lines) {
         const Stroke stroke = stroke_of(line);
+        // Among many runs, only those curves stay that lead to a figure.
+        const bool is_aside =
+            stroke == STROKE_SECOND || (stroke == STROKE_COLD && !line->leads_to_memory);
+        if (is_aside && plot->answer->captions.count > MOST_ROOMY_RUNS) {
+            continue;
+        }
         for (size_t i = 0; i < line->marks.count; i++) {
             const Mark *mark = &line->marks.items[i];
             const Mark *before = i && !mark->is_apart ? mark - 1 : mark;
@@ -100,8 +106,11 @@ static void name_curves(Plot *plot) {
         name_kind(plot, STROKE_RULE + (int)i, plot->panel.rules.items[i].name.text);
     }
     const char *timer = timer_titles[has_profiler ? TIMER_PROFILER : TIMER_HOST];
-    name_kind(plot, STROKE_MAIN,
-              has_cold_curve && !plot->is_overlay ? label("warm data, %s", timer).text : timer);
+    const char *data = plot->is_overlay                        ? ""
+                       : plot->answer->captions.items->is_cold ? "cold data, "
+                       : has_cold_curve                        ? "warm data, "
+                                                               : "";
+    name_kind(plot, STROKE_MAIN, label("%s%s", data, timer).text);
     name_kind(plot, STROKE_COLD, has_cold_curve ? "cold data" : "added points");
     name_kind(plot, STROKE_SECOND, timer_titles[TIMER_HOST]);
 }
@@ -119,7 +128,7 @@ static void shade_cache(Plot *plot) {
     const AnswerChart *answer = plot->answer;
     // A point of that very size counts as memory, so the shade ends a little before it.
     const double end = fmin(spot_of(plot, (double)answer->memory_from / 1.1, 0).x, frame->right);
-    if (!answer->memory_from || end <= frame->left) {
+    if (end <= frame->left) {
         return;
     }
     fprintf(plot->script->out,
@@ -152,7 +161,13 @@ static void mark_failures(Plot *plot) {
             script_place(plot->script, last_x, frame->bottom - 16).text);
     }
     if (count) {
-        const Label text = label("%zu point%s failed", count, plural(count));
+        Label ops = {""};
+        for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+            if (plot->answer->failed_ops & BIT(op)) {
+                TEXT_APPEND(ops.text, "%s %s", ops.text[0] ? "," : "", op_names[op]);
+            }
+        }
+        const Label text = label("%zu point%s failed: %s", count, plural(count), ops.text);
         const double half = size_of(text.text).x / 2;
         write_fixed(plot, text.text, fmax(fmin(last_x, frame->right - half), frame->left + half),
                     frame->bottom - 46, "alarm");

@@ -3,6 +3,7 @@
 
 #include "report/script.h"
 
+enum { MOST_ROOMY_RUNS = 4 };
 enum { ANSWER_HEIGHT = 900 };
 
 // Across the top of the page. One run's operations share a plot; overlaid runs have one for each.

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MARGIN = 40, FIRST_LINE = 48, MOST_ROOMY_RUNS = 4 };
+enum { MARGIN = 40, FIRST_LINE = 48 };
 
 static const char *colour_of(const Caption *caption) {
     return caption->has_fault || caption->verdict.kind == VERDICT_LOW ? "alarm"
@@ -57,7 +57,9 @@ static double write_for_one_run(const Sheet *sheet, const Script *script) {
             continue;
         }
         Label figure = label("%s %s GB/s", op_names[op], format_figure(caption->gbps[op]).text);
-        if (!isnan(caption->percent[op])) {
+        if (caption->is_cache[op]) {
+            TEXT_APPEND(figure.text, ", from cache");
+        } else if (!isnan(caption->percent[op])) {
             TEXT_APPEND(figure.text, ", %.0f%% of peak",
                         floor(share_as_shown(caption->percent[op])));
         }
@@ -75,7 +77,7 @@ static double write_for_several_runs(const Sheet *sheet, const Script *script) {
     const bool roomy = count <= MOST_ROOMY_RUNS;
     const size_t rows = roomy ? count : (count + 1) / 2;
     const double width = (script->width - 2 * MARGIN) / (roomy ? 1.0 : 2.0);
-    const double size = roomy ? 24 : 14;
+    const double size = roomy ? 24 : count <= 3 * (size_t)MOST_ROOMY_RUNS ? 17 : 14;
     size_t longest = 0;
     FOR_EACH (const Caption, caption, sheet->answer.captions) {
         longest = MAX(longest, text_width(caption->name));
@@ -86,13 +88,22 @@ static double write_for_several_runs(const Sheet *sheet, const Script *script) {
     for (size_t i = 0; i < count; i++) {
         const Caption *caption = &sheet->answer.captions.items[i];
         const double x = MARGIN + (i < rows ? 0 : width);
-        const double y = 100 + 1.5 * size * (double)(i % rows);
+        const double y = 100 + 1.5 * size * (double)(i < rows ? i : i - rows);
         answer_write_marker(script, i, (Spot){x + 10, y});
         script_write_text(script, &(Text){caption->name, x + 30, y, .size = name_size});
         script_write_text(script, &(Text){verdict_names[caption->verdict.kind], x + 50 + name_room,
                                           y, size, colour_of(caption), .is_bold = true});
         script_write_text(script, &(Text){caption_figures(caption, roomy).text,
                                           x + 50 + name_room + 7.5 * size, y, .size = size});
+    }
+    if (!roomy) {
+        Label ops = {""};
+        FOR_EACH (const Panel, panel, sheet->answer.panels) {
+            TEXT_APPEND(ops.text, "%s %s", ops.text[0] ? "," : "", op_names[panel->op]);
+        }
+        script_write_text(script,
+                          &(Text){label("%s in GB/s", ops.text).text, script->width - MARGIN,
+                                  100 - 1.3 * size, size, "grey", .align = ALIGN_RIGHT});
     }
     return 100 + 1.5 * size * (double)rows + 40;
 }

@@ -36,9 +36,7 @@ uint32_t default_charts(const Report *report, Format format) {
     if (format == FORMAT_HTML) {
         return all_charts();
     }
-    return has_sweep_figure(report) && format != FORMAT_TERMINAL_CHART
-               ? BIT(CHART_ANSWER)
-               : BIT(CHART_ANSWER) | of_suites;
+    return BIT(CHART_ANSWER) | (has_sweep_figure(report) ? 0 : of_suites);
 }
 
 static const DeviceRun *baseline_of(const Report *report, const Overlay *overlay) {
@@ -54,8 +52,12 @@ static const DeviceRun *baseline_of(const Report *report, const Overlay *overlay
 static void paint(const Report *report, const OverlayList *runs, Chart chart, PanelList *panels) {
     for (Painter *const *painter = painters_of(chart); *painter; painter++) {
         for (size_t i = 0; i < runs->count; i++) {
-            const Drawing drawing = {panels, chart, &runs->items[i], i,
-                                     baseline_of(report, &runs->items[i])};
+            const Drawing drawing = {panels,
+                                     chart,
+                                     &runs->items[i],
+                                     i,
+                                     baseline_of(report, &runs->items[i]),
+                                     memory_clock_of(runs->items[i].run)};
             SeriesList all = series_of(&drawing.overlay->run->points);
             FOR_EACH (const Series, series, all) {
                 if (series->largest) {
@@ -77,16 +79,19 @@ static void add_caption(AnswerChart *answer, const Overlay *overlay) {
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         caption->gbps[op] = judged_point(run, op) ? judged_headline(run, op)->gbps : NAN;
         caption->percent[op] = 100 * caption->gbps[op] / memory_clock_of(run).advertised_gbps;
+        caption->is_cache[op] = figure_is_from_cache(run, op);
+        const Point *headline = headline_point(run, op);
+        caption->is_cold |= headline && key_is_cold(&headline->key);
     }
     FOR_EACH (const Point, point, run->points) {
         if (point->status == STATUS_FAILED && key_is_swept(&point->key)) {
             LIST_ADD(&answer->failures)->x = (double)point->key.size;
+            answer->failed_ops |= BIT(point->key.op);
         }
     }
-    const uint64_t memory_from = policy_of(&run->info).memory_from;
     const uint64_t cache = run->info.hardware.last_cache_bytes;
     const bool is_first = answer->captions.count == 1;
-    answer->memory_from = is_first || answer->memory_from == memory_from ? memory_from : 0;
+    answer->memory_from = MAX(answer->memory_from, policy_of(&run->info).memory_from);
     answer->cache_bytes = is_first || answer->cache_bytes == cache ? cache : 0;
 }
 

@@ -21,8 +21,11 @@ typedef struct {
     size_t run;   // which of the overlaid runs
     size_t style; // which of that run's lines in the panel
     LineRole role;
+    bool leads_to_memory; // it ends in a reference point
     LIST(Mark) marks;
 } Line;
+
+typedef LIST(Line) LineList;
 
 // A horizontal line, such as a peak.
 typedef struct {
@@ -43,7 +46,7 @@ typedef struct {
     Op op;
     Axis x;
     Axis y;
-    LIST(Line) lines;
+    LineList lines;
     LIST(Rule) rules;
 } Panel;
 
@@ -57,6 +60,8 @@ typedef struct {
     bool has_peak;
     double gbps[SWEEP_OP_COUNT]; // NAN without a figure
     double percent[SWEEP_OP_COUNT];
+    bool is_cache[SWEEP_OP_COUNT];
+    bool is_cold; // it has no warm curve
 } Caption;
 
 // "read 3200, write 3275 GB/s", or only the numbers.
@@ -66,9 +71,10 @@ Label caption_figures(const Caption *caption, bool with_names);
 typedef struct {
     LIST(Caption) captions; // one for each run
     PanelList panels;       // one for each operation, all on the same axes
-    uint64_t memory_from;   // 0 unless the runs agree on it
-    uint64_t cache_bytes;   // the same
+    uint64_t memory_from;   // in every run
+    uint64_t cache_bytes;   // 0 unless the runs agree on it
     LIST(Mark) failures;    // at the size of each failed point
+    uint32_t failed_ops;
 } AnswerChart;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "report/estimate_report.h"
 
+#include "analysis/verdict.h"
 #include "base/units.h"
 #include "model/fields.h"
 
@@ -28,9 +29,39 @@ static double percent_reached(const Estimate *estimate, const Case *one) {
     return 100 * least_ns(estimate, one) / estimate->workload.took_ns;
 }
 
+static Label format_reached(const Estimate *estimate, const Case *one) {
+    const double percent = percent_reached(estimate, one);
+    return percent < 1 ? label("%.2g%%", percent) : format_share(percent);
+}
+
+static Timer best_timer(const Estimate *estimate) {
+    return estimate->run->timers.profiler_trusted ? TIMER_PROFILER : TIMER_HOST;
+}
+
 static Label spell_bytes(uint64_t bytes) {
     return bytes < KIB ? label("%" PRIu64 " byte%s", bytes, plural(bytes))
                        : label("%" PRIu64 " bytes (%s)", bytes, format_size(bytes).text);
+}
+
+// Of the data that a real program mostly has: cold, where the run shows it.
+static void describe_answer(const Estimate *estimate, Document *document) {
+    const Workload *workload = &estimate->workload;
+    const Timer timer = best_timer(estimate);
+    const Case one = {isnan(estimate->ns[DATA_COLD][timer]) ? DATA_WARM : DATA_COLD, timer};
+    const double bytes = (double)workload->read_bytes + (double)workload->write_bytes;
+    const Label limit = label("on %s data, by the %s", data_names[one.data], timer_titles[timer]);
+    if (isnan(least_ns(estimate, &one))) {
+        return;
+    }
+    if (isnan(workload->took_ns)) {
+        document_line(document, TONE_GOOD, "It takes at least %s %s: %s times a second.",
+                      format_duration(least_ns(estimate, &one)).text, limit.text,
+                      format_figure(SECOND / least_ns(estimate, &one)).text);
+    } else {
+        document_line(document, TONE_GOOD, "That is %s GB/s: %s of the limit %s.",
+                      format_figure(bytes / workload->took_ns).text,
+                      format_reached(estimate, &one).text, limit.text);
+    }
 }
 
 static void describe_times(const Estimate *estimate, Document *document) {
@@ -47,7 +78,7 @@ static void describe_times(const Estimate *estimate, Document *document) {
         table_cell(table, "%s", format_duration(least_ns(estimate, one)).text);
         table_cell(table, "%s", format_figure(SECOND / least_ns(estimate, one)).text);
         if (has_time) {
-            table_cell(table, "%s", format_share(percent_reached(estimate, one)).text);
+            table_cell(table, "%s", format_reached(estimate, one).text);
         }
     }
 }
@@ -55,7 +86,7 @@ static void describe_times(const Estimate *estimate, Document *document) {
 static void describe_doubts(const Estimate *estimate, Document *document) {
     const Workload *workload = &estimate->workload;
     const uint64_t memory = estimate->run->info.memory_bytes;
-    const Timer timer = estimate->run->timers.profiler_trusted ? TIMER_PROFILER : TIMER_HOST;
+    const Timer timer = best_timer(estimate);
     const double *cold = estimate->ns[DATA_COLD];
     const double *warm = estimate->ns[DATA_WARM];
     if (isnan(cold[TIMER_HOST]) || isnan(warm[TIMER_HOST])) {
@@ -66,10 +97,14 @@ static void describe_doubts(const Estimate *estimate, Document *document) {
                       "That is faster than any kernel here: check the byte counts, and that the "
                       "time includes the wait for the kernel to end.");
     }
-    if (memory && MAX(workload->read_bytes, workload->write_bytes) > memory) {
+    if (memory && workload->read_bytes + workload->write_bytes > memory) {
         document_line(document, TONE_WARNING,
                       "The device holds only %s. Data that must come from the host takes longer.",
                       format_size(memory).text);
+    }
+    if (verdict_of(estimate->run).kind == VERDICT_LOW) {
+        document_line(document, TONE_WARNING,
+                      "This device's verdict is low, so a healthy one of its kind is faster.");
     }
 }
 
@@ -81,12 +116,16 @@ static void describe(const void *subject, Document *document) {
                   spell_bytes(workload->read_bytes).text, spell_bytes(workload->write_bytes).text,
                   isnan(workload->took_ns) ? "" : ", and took ",
                   isnan(workload->took_ns) ? "" : format_duration(workload->took_ns).text);
+    describe_answer(estimate, document);
     describe_times(estimate, document);
     describe_doubts(estimate, document);
     document_line(document, TONE_NOTE,
                   "Cold data is in no cache; warm data was touched by the launch before. The "
-                  "profiler times the kernel alone; the host clock adds the launch and the wait.%s",
-                  isnan(workload->took_ns) ? "" : " Read the row that fits how you timed it.");
+                  "profiler times the kernel alone; the host clock adds the launch and the wait. "
+                  "K, M and G count in 1024s. %s",
+                  isnan(workload->took_ns)
+                      ? "For the weights of a language model, times a second are the most tokens."
+                      : "Read the row that fits how you timed it; one above 100% does not.");
     document_narrow(document, 0);
 }
 

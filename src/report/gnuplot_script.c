@@ -15,6 +15,7 @@ enum {
     PLOT_HEIGHT = 250,
     BELOW_PLOT = 68,
     LEGEND_LINE = 19,
+    LEGEND_SAMPLE = 40,
     BELOW_LEGEND = 12,
     LEFT_OF_PLOT = 90,
     RIGHT_OF_PLOT = 80,
@@ -76,9 +77,10 @@ static Grid lay_out(const Sheet *sheet, Script *script) {
     FOR_EACH (const Panel, panel, sheet->panels) {
         in_first_chart += panel->chart == sheet->panels.items->chart;
     }
-    Grid grid = {.columns = in_first_chart == 2 || in_first_chart == 4 || sheet->panels.count == 4
-                                ? (in_first_chart == 4 ? 4 : 2)
-                                : MIN(MAX(sheet->panels.count, 1), 3),
+    const bool in_pairs = in_first_chart == 2 || sheet->panels.count == 4;
+    Grid grid = {.columns = in_pairs              ? 2
+                            : in_first_chart == 4 ? 4
+                                                  : MIN(MAX(sheet->panels.count, 1), 3),
                  .top = has_answer ? ANSWER_HEIGHT
                         : is_page  ? SHEET_TITLE
                                    : 0};
@@ -115,12 +117,15 @@ static void write_panels(const Sheet *sheet, Grid grid, const Script *script) {
                           grid.top + ABOVE_PLOT + PLOT_HEIGHT};
         script_set_margins(script, &plot);
         fprintf(script->out,
-                "small = regular(%.3g)\nset key at %s left top maxcols 1 maxrows 999 font small\n",
+                "small = regular(%.3g); legend_x = %.5f; legend_y = %.5f\n"
+                "sample = %.5f; legend_step = %.5f\n",
                 legend_letters(&sheet->panels.items[i], grid.panel_width),
-                script_place(script, left + LEFT_OF_PLOT / 3.0, plot.bottom + BELOW_PLOT).text);
+                (left + LEFT_OF_PLOT / 3.0) / script->width,
+                1 - (plot.bottom + BELOW_PLOT + LEGEND_LINE / 2.0) / script->height,
+                (double)LEGEND_SAMPLE / script->width, (double)LEGEND_LINE / script->height);
         write_axes(&sheet->panels.items[i], script);
         write_lines(sheet, &sheet->panels.items[i], script);
-        fprintf(script->out, "%sunset label\n", embedded_text("plots/panel.gp"));
+        fputs(embedded_text("plots/panel.gp"), script->out);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "report/legend.h"
 
+#include "os/text.h"
+
 #include <string.h>
 
 typedef enum {
@@ -53,14 +55,31 @@ static bool names_are_distinct(const OverlayList *runs) {
     return true;
 }
 
+// A name that is too long loses the start that all runs share, before its end.
+static Label telling_part(const OverlayList *runs, const Overlay *own, Fact fact, size_t room) {
+    const Label whole = fact_of(own, fact);
+    size_t shared = strlen(whole.text);
+    FOR_EACH (const Overlay, overlay, *runs) {
+        const Label other = fact_of(overlay, fact);
+        while (strncmp(other.text, whole.text, shared) != 0) {
+            shared--;
+        }
+    }
+    const char *start = whole.text;
+    for (const char *next = whole.text; next < whole.text + shared; next++) {
+        const bool too_long = text_width(start) + (start > whole.text) > room;
+        start = too_long && strchr(" -_./", *next) ? next + 1 : start;
+    }
+    return shortened(label("%s%s", start > whole.text ? "…" : "", start).text, room);
+}
+
 static void write_names(OverlayList *runs, uint32_t facts) {
     const size_t room = LONGEST_NAME / (size_t)MAX(__builtin_popcount(facts), 1);
     FOR_EACH (Overlay, overlay, *runs) {
         overlay->name[0] = '\0';
         for (Fact fact = 0; fact < FACT_COUNT; fact++) {
             if (facts & BIT(fact)) {
-                TEXT_APPEND(overlay->name, " %s",
-                            shortened(fact_of(overlay, fact).text, room).text);
+                TEXT_APPEND(overlay->name, " %s", telling_part(runs, overlay, fact, room).text);
             }
         }
     }

@@ -21,19 +21,19 @@ typedef struct {
 
 static const Axes rate_by_size = {"buffer size", true, "GB/s", SCALE_FROM_ZERO, true};
 
-static void add_peak(Panel *panel, double peak) {
-    panel->peak = panel->peak == peak ? peak : NAN;
-    bool known = isnan(peak);
+static void add_rule(Panel *panel, double level, Label name) {
+    bool known = isnan(level);
     FOR_EACH (const Rule, rule, panel->rules) {
-        known |= rule->level == peak;
+        known |= rule->level == level;
     }
     if (!known) {
-        *LIST_ADD(&panel->rules) = (Rule){peak, label("peak, %.5g GB/s", peak)};
+        *LIST_ADD(&panel->rules) = (Rule){level, name};
     }
 }
 
 static Panel *panel_for(const Drawing *drawing, Label title, const Axes *axes) {
-    const double peak = axes->with_peak ? drawing->overlay->run->peak.gbps : NAN;
+    const double peak = axes->with_peak ? drawing->clock.advertised_gbps : NAN;
+    const double at_clock = axes->with_peak ? drawing->clock.peak_gbps : NAN;
     Panel *found = NULL;
     FOR_EACH (Panel, panel, *drawing->panels) {
         found = strcmp(panel->title.text, title.text) == 0 ? panel : found;
@@ -48,10 +48,11 @@ static Panel *panel_for(const Drawing *drawing, Label title, const Axes *axes) {
                          axes->scale,
                          .peak = peak};
     }
-    add_peak(found, peak);
-    if (axes->scale == SCALE_AROUND_ONE && found->rules.count == 0) {
-        *LIST_ADD(&found->rules) = (Rule){1, label("equal; above it, many pointers win")};
-    }
+    found->peak = found->peak == peak ? peak : NAN;
+    add_rule(found, peak, label("peak, %.5g GB/s", peak));
+    add_rule(found, at_clock, label("peak at %u MHz, %.4g GB/s", drawing->clock.mhz, at_clock));
+    add_rule(found, axes->scale == SCALE_AROUND_ONE ? 1 : NAN,
+             label("equal; above it, many pointers win"));
     return found;
 }
 
@@ -75,6 +76,7 @@ static void draw_as(LineRole role, Op op, const Drawing *drawing, Label title, c
         found = LIST_ADD(&panel->lines);
         *found = wanted;
     }
+    found->leads_to_memory = mark.is_apart;
     mark.is_apart &= found->marks.count > 0 &&
                      mark.x > WIDEST_GAP * found->marks.items[found->marks.count - 1].x;
     *LIST_ADD(&found->marks) = mark;

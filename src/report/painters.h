@@ -1,6 +1,7 @@
 // What each chart makes of a series of points.
 #pragma once
 
+#include "analysis/memory_clock.h"
 #include "model/series.h"
 #include "report/chart.h"
 #include "report/legend.h"
@@ -22,6 +23,7 @@ typedef struct {
     const Overlay *overlay;
     size_t run;
     const DeviceRun *baseline;
+    MemoryClock clock;
 } Drawing;
 
 // Passes over a series that its chart does not show. `key` is that of the largest point.

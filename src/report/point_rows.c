@@ -51,7 +51,9 @@ void points_tabulate(const Result *result, Table *rows) {
     table_columns(rows, CELL_TEXT, "launch_bound,maybe_cached,complete");
     FOR_EACH (const DeviceRun, run, result->devices) {
         FOR_EACH (const Point, point, run->points) {
-            add_row(result, run, point, rows);
+            if (!point->is_reference) {
+                add_row(result, run, point, rows);
+            }
         }
     }
 }

@@ -79,7 +79,7 @@ void ranking_describe(const Result *result, Document *document) {
                 table_cell(table, "%s", format_figure(judged_headline(run, op)->gbps).text);
             }
             table_cell(table, "%s",
-                       run_has_fault(run) ? "FAILED" : verdict_names[run->verdict.kind]);
+                       run_has_fault(run) ? "FAILED" : verdict_names[verdict_of(run).kind]);
         }
         FOR_EACH (const DeviceRun, run, ranked) {
             if (cpu && run->info.type == DEVICE_GPU) {

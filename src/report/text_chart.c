@@ -11,7 +11,9 @@
 enum { COLUMNS = 68, ROWS = 12, ACROSS = 2, DOWN = 4, NAME_COLUMNS = 8, CELLS_BETWEEN_MARKERS = 4 };
 enum { NO_LOOK = -1 };
 
-static const char *const markers[] = {"●", "□", "▲", "◇", "■", "○", "▼", "△"};
+static const char *const markers[] = {"●", "□", "▲", "◇", "■", "○", "▼", "△", "◆", "▽", "◀", "▷",
+                                      "▶", "◁", "★", "☆", "◐", "◑", "◒", "◓", "◧", "◨", "◩", "◪"};
+_Static_assert(COUNT_OF(markers) >= MOST_RUNS_IN_CHART, "each run needs a marker");
 static const char *const colours[] = {"34", "31", "32", "35", "33", "36", "94", "91"};
 
 typedef struct {
@@ -138,7 +140,23 @@ static void write_key(const Canvas *canvas, int look, const char *sample, const 
     *column = (wraps ? 0 : *column) + (size_t)gap + width;
 }
 
-static void write_panel(const Panel *panel, bool colour, FILE *out) {
+// Where there are too many lines to follow, each run keeps its first.
+static Panel thinned(const Panel *panel) {
+    Panel thin = *panel;
+    thin.lines = (LineList){0};
+    const bool is_overlay =
+        panel->lines.items->run != panel->lines.items[panel->lines.count - 1].run;
+    FOR_EACH (const Line, line, panel->lines) {
+        if (!is_overlay || line->style == 0 || panel->lines.count <= COUNT_OF(colours)) {
+            *LIST_ADD(&thin.lines) = *line;
+        }
+    }
+    return thin;
+}
+
+static void write_panel(const Panel *whole, bool colour, FILE *out) {
+    const Panel thin = thinned(whole);
+    const Panel *panel = &thin;
     Canvas canvas = {panel, .colour = colour};
     for (int i = 0; i < ROWS * COLUMNS; i++) {
         canvas.cells[i / COLUMNS][i % COLUMNS] = (Cell){0, NO_LOOK, NO_LOOK};
@@ -164,6 +182,7 @@ static void write_panel(const Panel *panel, bool colour, FILE *out) {
         write_key(&canvas, NO_LOOK, "⠂ ⠂", rule->name.text, &column, out);
     }
     fputc('\n', out);
+    free(thin.lines.items);
 }
 
 static void write_caption(const Caption *caption, FILE *out) {

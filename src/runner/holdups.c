@@ -33,8 +33,7 @@ void holdups_note(Holdups *holdups, const Samples *samples, const TimerAccount *
 
 void holdups_judge(const Holdups *holdups, DeviceRun *run) {
     const double share = (double)holdups->held_up / (double)MAX(holdups->launches, 1);
-    if (holdups->held_up >= LEAST_HELD_UP && share >= busy_from_share &&
-        !notices_have(&run->warnings, PROBLEM_BUSY)) {
+    if (holdups->held_up >= LEAST_HELD_UP && share >= busy_from_share && !run_was_busy(run)) {
         notices_add(&run->warnings, PROBLEM_BUSY, OP_COUNT,
                     "the device is busy: %.0f%% of the longer launches were held up, as by another "
                     "program. Figures may be too low; stop it, and measure again",

@@ -77,7 +77,10 @@ static void take_note(RemoteDevice *remote, RequestKind kind, const Reply *reply
         run_note_load(remote->run, &reply->load);
     } else if (kind == REQUEST_RUN || kind == REQUEST_PROVE) {
         profiler_note(&remote->evidence, &reply->samples, timers);
-        holdups_note(&remote->holdups, &reply->samples, timers);
+        // A transfer also waits for the host.
+        if (!suite_rows[remote->prepared.key.suite]->through_host) {
+            holdups_note(&remote->holdups, &reply->samples, timers);
+        }
     }
 }
 

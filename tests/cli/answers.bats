@@ -138,3 +138,40 @@ answer() {
 @test "the model explains the two timers in a sentence" {
     [[ $(bwsweep show "$ROOT/results/h100.json" | tr -s ' \n' ' ') =~ "Cold read: both timers see 32"..\ GB/s\;\ a\ launch\ adds ]]
 }
+
+@test "a clock that is not the stock one excuses neither a wrong peak nor an impossible share" {
+    at_clock() { saved ".devices[0] |= (.throttling.lowest_memory_clock_mhz = $1 | $2)"; }
+    contains "$(answer <(at_clock 2700 .) --peak 2000)" "Verdict: cannot tell; write is above the peak"
+    contains "$(answer <(at_clock 1593 .))" "The memory clock dipped to 1593 of 2619 MHz"
+    at_clock 2881 '.hardware.memory_clock_mhz = 2881 | .peak.source = "clock" | .peak.gbps = 3688' >run.json
+    contains "$(answer run.json)" "% of the peak at this clock"
+    run -0 bwsweep plot run.json
+    contains "$output" "peak, 3350 GB/s"
+    contains "$output" "peak at 2881 MHz"
+}
+
+@test "a busy device that falls short is not judged by --require or fleet" {
+    saved >idle.json
+    saved '.host.name = "other" | .devices[0] |= (.summary[].gbps /= 2 | .warnings = ["busy"]
+           | .warning_kinds = [{kind: "busy"}])' >busy.json
+    run -2 bwsweep show busy.json --require 85
+    contains "$output" "cannot judge a device that was busy"
+    run -2 bwsweep fleet idle.json busy.json
+    contains "$(tr -s ' \n' ' ' <<<"$output")" "the device was busy"
+}
+
+@test "a cache's figure does not stand in for a point of memory that failed" {
+    small_card 'cached_mib: 16, fault: "flip", match: "copy_", from_mib: 2'
+    run -3 bwsweep --sizes 512K,4M --patterns tuned --ops copy --rounds 1 --peak 2.1 -o run.json -o run.csv
+    contains "$(tr -s ' \n' ' ' <<<"$output")" "points failed, such as copy"
+    [[ $output =~ copy\ +8\.00\ +cache ]]
+    lacks "$output" "above the peak"
+    holds "$(<run.json)" '.devices[0] | .memory.copy == null and .reference_points != []'
+    [ "$(wc -l <run.csv)" = $(($(jq '.devices[0].points | length' run.json) + 1)) ]
+}
+
+@test "an advised command has a line of its own" {
+    small_card
+    run -0 bwsweep --data warm --quick --sizes 1M --ops read --rounds 1 --peak 2.1
+    grep -x 'Run: bwsweep -d 0 --quick --max 1G' <<<"$output"
+}

@@ -50,3 +50,26 @@ H100=$ROOT/results/h100.json
         contains "$output" "${case#*:}"
     done
 }
+
+@test "the answer leads, and takes numbers as programs print them" {
+    run -0 bwsweep estimate "$H100" --read 4e7 --took 1.9e-05s
+    contains "$output" "reads 40000000 bytes"
+    [[ $output =~ "That is 2105 GB/s: 8"..."% of the limit on cold data" ]]
+    run -2 bwsweep estimate --read 40 MB
+    contains "$output" "write 40MB"
+}
+
+@test "nothing is made up far under a run's smallest point" {
+    jq '.devices[0].points |= map(select(.size >= 268435456))' "$H100" >large.json
+    run -2 bwsweep estimate large.json --read 64K
+    jq '.devices[0].points[].maybe_cached = true' "$H100" >edited.json
+    estimate edited.json --read 40M
+    holds "$output" '.cold.host_ns > 0'
+}
+
+@test "a slow device's limit is marked, and a small one still answers for large sizes" {
+    contains "$(bwsweep estimate <(saved '.devices[0].summary[].gbps /= 2') --read 1G)" "verdict is low"
+    fake '{name: "AMD Radeon RX 6500 XT", vendor_id: 4098, memory_mib: 4080, buffer_mib: 128, gbps: 2}'
+    estimate --read 2G --rounds 1
+    holds "$output" '.cold.profiler_ns / (.read_bytes / 2) - 1 | fabs < 0.01'
+}

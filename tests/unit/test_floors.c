@@ -54,7 +54,7 @@ TEST(every_row_has_floors_and_is_low_at_half_its_peak) {
 TEST(one_familys_healthy_figure_is_low_for_another) {
     const Verdict verdict = verdict_at("NVIDIA H100 80GB HBM3", 74);
     assert_int_equal(verdict.kind, VERDICT_LOW);
-    assert_contains(verdict.text, "(Hopper with HBM3) reach 90 to 97%.");
+    assert_contains(verdict.text, "(Hopper with HBM3) reach 90 to 97% in their best operation.");
     assert_null(strstr(verdict.text, "thin"));
 }
 
