@@ -17,10 +17,6 @@ static const Case cases[] = {{DATA_COLD, TIMER_PROFILER},
                              {DATA_WARM, TIMER_PROFILER},
                              {DATA_WARM, TIMER_HOST}};
 
-#define FOR_EACH_CASE(one)                                                                         \
-    for (const Case *one = cases; one < cases + COUNT_OF(cases);                                   \
-         one++) // NOLINT(bugprone-macro-parentheses)
-
 static double least_ns(const Estimate *estimate, const Case *one) {
     return estimate->ns[one->data][one->timer];
 }
@@ -72,7 +68,7 @@ static void describe_times(const Estimate *estimate, Document *document) {
     if (has_time) {
         table_columns(table, CELL_NUMBER, "reached");
     }
-    FOR_EACH_CASE(one) {
+    for (const Case *one = cases; one < cases + COUNT_OF(cases); one++) {
         table_cell(table, "%s", data_names[one->data]);
         table_cell(table, "%s", timer_titles[one->timer]);
         table_cell(table, "%s", format_duration(least_ns(estimate, one)).text);
@@ -133,7 +129,7 @@ static void tabulate(const void *subject, Table *rows) {
     const Estimate *estimate = subject;
     table_columns(rows, CELL_TEXT, "device,data,timer");
     table_columns(rows, CELL_NUMBER, "read_bytes,write_bytes,took_ns,least_ns,per_second,percent");
-    FOR_EACH_CASE(one) {
+    for (const Case *one = cases; one < cases + COUNT_OF(cases); one++) {
         table_cell(rows, "%s", device_title(&estimate->run->info));
         table_cell(rows, "%s", data_names[one->data]);
         table_cell(rows, "%s", timer_names[one->timer]);
@@ -154,7 +150,7 @@ static json_t *to_json(const void *subject) {
                   "read_bytes", (json_int_t)workload->read_bytes, "write_bytes",
                   (json_int_t)workload->write_bytes, "took_ns", json_figure(workload->took_ns),
                   data_names[DATA_COLD], data_names[DATA_WARM]);
-    FOR_EACH_CASE(one) {
+    for (const Case *one = cases; one < cases + COUNT_OF(cases); one++) {
         json_t *times = json_object_get(root, data_names[one->data]);
         const char *timer = timer_names[one->timer];
         json_object_set_new(times, label("%s_ns", timer).text,

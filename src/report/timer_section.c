@@ -7,7 +7,7 @@
 
 static Label half_rate_size(Op op, const TimeModel *model) {
     const double bytes = model->fixed_ns * model->gbps / buffers_of(op);
-    const double unit = bytes >= 10 * MIB ? MIB : bytes >= MIB ? MIB / 4 : KIB;
+    const double unit = (double)(bytes >= 10 * MIB ? MIB : bytes >= MIB ? MIB / 4 : KIB);
     return format_size((uint64_t)(round(bytes / unit) * unit));
 }
 

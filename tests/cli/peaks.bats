@@ -35,7 +35,7 @@ load common
     }
     run -0 bwsweep show <(mi300 3880)
     contains "$output" "The file holds an earlier judgement: low."
-    contains "$output" "Verdict: normal; read reaches 73.2% of the peak; healthy devices of this kind (MI300X to MI355X) reach 68 to 85%."
+    contains "$output" "Verdict: normal; read reaches 73.2% of the peak; healthy devices of this kind (MI300X to MI355X) reach 68 to 85% in their best operation."
     contains "$(bwsweep show <(mi300 1940))" "Verdict: low"
 }
 
