@@ -10,10 +10,15 @@ if (peak > 0) {
 }
 do for [i = 1:lines] {
     set style line i linecolor rgb colour(colours[i]) linewidth 1.7 dashtype dashes[i] % 5 + 1 \
-        pointtype marker(marks[i]) pointsize point_size
+        pointtype marker(marks[i]) pointsize mark_size
 }
 do for [i = 1:rules] {
     set style line 200 + i linecolor rgb "#606060" linewidth 1.2 dashtype 3 + i % 3
+}
+do for [i = 1:dates] {
+    set arrow from moments[i], graph 0 to moments[i], graph 1 nohead linecolor rgb alarm dashtype 2
+    set label date_names[i] at moments[i], graph 0.02 rotate offset -0.9, 0 font small \
+        textcolor rgb alarm front
 }
 # gnuplot's own key would break into columns once it is higher than the plot.
 unset key

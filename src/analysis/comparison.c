@@ -24,17 +24,22 @@ static const DeviceRun **find_partners(const Result *base, const Result *now) {
     bool *taken = allocate_zeroed(now->devices.count, sizeof *taken);
     // Two files of one device each were chosen to be compared, whatever is in them.
     const int least = base->devices.count == 1 && now->devices.count == 1 ? 0 : 1;
+    int *kinships = allocate_zeroed(base->devices.count * now->devices.count, sizeof *kinships);
+    for (size_t i = 0; i < base->devices.count * now->devices.count; i++) {
+        kinships[i] = kinship(&base->devices.items[i / now->devices.count].info,
+                              &now->devices.items[i % now->devices.count].info);
+    }
     for (int wanted = 8 * (MOST_LIKENESS + 1); wanted >= least; wanted--) {
         for (size_t i = 0; i < base->devices.count; i++) {
             for (size_t j = 0; j < now->devices.count && !partners[i]; j++) {
-                if (!taken[j] &&
-                    kinship(&base->devices.items[i].info, &now->devices.items[j].info) == wanted) {
+                if (!taken[j] && kinships[i * now->devices.count + j] == wanted) {
                     partners[i] = &now->devices.items[j];
                     taken[j] = true;
                 }
             }
         }
     }
+    free(kinships);
     free(taken);
     return partners;
 }
@@ -45,7 +50,8 @@ static void add_pair(Comparison *comparison, const NamedResult *file, const Devi
     pair->file = file;
     pair->points = compare_runs(before, after, tolerance);
     pair->findings = findings_of(&pair->points);
-    differences_of(&comparison->files->result, &file->result, &pair->points, &pair->differences);
+    pair->doubts = doubts_of(&pair->points);
+    pair->differences = differences_of(&comparison->files->result, before, &file->result, after);
     const size_t *counts = pair->points.counts;
     if (comparison_figures(&pair->points) + counts[CHANGE_BROKE] + counts[CHANGE_LOST] == 0) {
         text_list_add(&comparison->obstacles, "%s and %s have no measured point of %s in common",
@@ -81,6 +87,11 @@ Comparison compare_results(const NamedResult *files, size_t count, const Toleran
         if (!files[i].result.complete) {
             text_list_add(&comparison.obstacles, "%s is incomplete", result_name(&files[i]));
         }
+        if (i == 0 && tolerance->in_turns && !tolerance->allow_known_failures &&
+            run_has_fault(files->result.devices.items)) {
+            text_list_add(&comparison.obstacles, "%s has wrong data or another fault",
+                          result_name(files));
+        }
         if (i > 0) {
             compare_file(&comparison, &files[i], tolerance);
         }
@@ -90,7 +101,8 @@ Comparison compare_results(const NamedResult *files, size_t count, const Toleran
 
 void comparison_free(Comparison *comparison) {
     FOR_EACH (Pair, pair, comparison->pairs) {
-        free(pair->points.changes.items);
+        device_comparison_free(&pair->points);
+        text_list_free(&pair->doubts);
         free(pair->findings.items);
         text_list_free(&pair->differences);
     }
@@ -99,10 +111,44 @@ void comparison_free(Comparison *comparison) {
     text_list_free(&comparison->obstacles);
 }
 
-ExitStatus comparison_status(const Comparison *comparison) {
-    bool regressed = comparison->missing.count > 0;
+Outcome pair_outcome(const Pair *pair) {
+    return comparison_regressed(&pair->points) ? OUTCOME_REGRESSION
+           : pair->doubts.count                ? OUTCOME_INCONCLUSIVE
+                                               : OUTCOME_PASS;
+}
+
+Outcome comparison_outcome(const Comparison *comparison) {
+    Outcome outcome = comparison->missing.count ? OUTCOME_REGRESSION : OUTCOME_PASS;
     FOR_EACH (const Pair, pair, comparison->pairs) {
-        regressed |= comparison_regressed(&pair->points);
+        outcome = MAX(outcome, pair_outcome(pair));
     }
-    return comparison->obstacles.count ? EXIT_USAGE : regressed ? EXIT_CHECK_FAILED : EXIT_FINE;
+    return outcome;
+}
+
+ExitStatus comparison_status(const Comparison *comparison) {
+    return comparison->obstacles.count ? EXIT_USAGE
+                                       : outcome_status(comparison_outcome(comparison));
+}
+
+const char *comparison_verdict(const Comparison *comparison) {
+    return comparison->obstacles.count ? CANNOT_JUDGE
+                                       : outcome_names[comparison_outcome(comparison)];
+}
+
+bool comparison_has_fault(const Comparison *comparison) {
+    bool fault = false;
+    FOR_EACH (const Pair, pair, comparison->pairs) {
+        fault |= comparison_has_new_fault(&pair->points) || pair->points.counts[CHANGE_BROKE] ||
+                 (pair->points.counts[CHANGE_STILL_FAILING] &&
+                  !pair->points.tolerance.allow_known_failures);
+    }
+    return fault;
+}
+
+bool comparison_has_figures(const Comparison *comparison) {
+    bool any = false;
+    FOR_EACH (const Pair, pair, comparison->pairs) {
+        any |= comparison_figures(&pair->points) > 0;
+    }
+    return any;
 }

@@ -7,6 +7,7 @@ typedef struct {
     const NamedResult *file;
     DeviceComparison points;
     FindingList findings;
+    TextList doubts;
     TextList differences;
 } Pair;
 
@@ -21,8 +22,14 @@ typedef struct {
 Comparison compare_results(const NamedResult *files, size_t count, const Tolerance *tolerance);
 void comparison_free(Comparison *comparison);
 
-// EXIT_USAGE with an obstacle, else EXIT_CHECK_FAILED with a regression.
+Outcome pair_outcome(const Pair *pair);
+// The gravest, leaving obstacles aside.
+Outcome comparison_outcome(const Comparison *comparison);
 ExitStatus comparison_status(const Comparison *comparison);
+const char *comparison_verdict(const Comparison *comparison);
+// Wrong data or another fault, unless the baseline had it too and the user allows that.
+bool comparison_has_fault(const Comparison *comparison);
+bool comparison_has_figures(const Comparison *comparison);
 
 // The file's name, or "this run".
 const char *result_name(const NamedResult *file);

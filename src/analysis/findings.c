@@ -1,5 +1,6 @@
 #include "analysis/findings.h"
 
+#include "analysis/point_names.h"
 #include "analysis/statistics.h"
 #include "base/units.h"
 
@@ -23,6 +24,15 @@ Label format_change(double percent) {
                  : percent >= 0.05 ? "+"
                                    : "",
                  fabs(percent) < 9.95, fabs(percent));
+}
+
+Label format_change_within(double percent, double low_percent, double high_percent) {
+    const double margin = high_percent - percent;
+    const Label change = format_change(percent);
+    return !isfinite(margin) ? change
+           : margin < 20     ? label("%s ±%.*f%%", change.text, margin < 9.95, fmax(margin, 0.1))
+                             : label("%s (%s to %s)", change.text, format_change(low_percent).text,
+                                     format_change(high_percent).text);
 }
 
 static Finding *add_finding(Narrator *narrator, Change change, size_t points) {
@@ -51,8 +61,18 @@ static double percent_of(const PointChange *change) {
     return change->percent;
 }
 
+static double margin_of(const PointChange *change) {
+    return change->high_percent - change->percent;
+}
+
 static double old_shape_percent_of(const PointChange *change) {
     return change->old_shape_percent;
+}
+
+static Change direction_of(Change change) {
+    return change == CHANGE_UNSTEADY || change == CHANGE_SLIGHTLY_SLOWER ? CHANGE_SLOWER
+           : change == CHANGE_SLIGHTLY_FASTER                            ? CHANGE_FASTER
+                                                                         : change;
 }
 
 // When most launch-bound points moved, and by the same time, the launch itself has changed.
@@ -77,7 +97,7 @@ static void explain_by_launch_cost(Narrator *narrator, Change direction) {
         TEXT_SET(finding->text, "every launch costs %s %s", format_duration(fabs(shift_ns)).text,
                  shift_ns > 0 ? "more" : "less");
         FOR_EACH (const PointChange, change, comparison->changes) {
-            const Change own = change->change == CHANGE_UNSTEADY ? CHANGE_SLOWER : change->change;
+            const Change own = direction_of(change->change);
             if (own == direction && fabs(added_ns(change)) < 2 * fabs(shift_ns)) {
                 narrator->explained[change - comparison->changes.items] = true;
                 finding->points++;
@@ -87,86 +107,27 @@ static void explain_by_launch_cost(Narrator *narrator, Change direction) {
     free(bound.items);
 }
 
-static bool same_operation(const PointKey *a, const PointKey *b) {
-    return a->suite == b->suite && a->op == b->op;
-}
-
-static uint32_t kind_of(const PointKey *key) {
-    return key_is_swept(key) ? (uint32_t)key->pattern : (uint32_t)key->variant;
-}
-
-typedef struct {
-    uint32_t kinds; // BIT(Pattern) or BIT(Variant)
-    uint64_t smallest;
-    uint64_t largest;
-} Extent;
-
-static void extend(Extent *extent, const PointKey *key) {
-    extent->kinds |= BIT(kind_of(key));
-    extent->smallest = extent->smallest ? MIN(extent->smallest, key->size) : key->size;
-    extent->largest = MAX(extent->largest, key->size);
-}
-
-static Label name_kinds(Suite suite, uint32_t kinds, uint32_t all) {
-    if (kinds == all && (all & (all - 1))) {
-        return label("all %s", suite_is_swept(suite) ? "patterns" : "variants");
-    }
-    const char *const *names = suite_is_swept(suite) ? pattern_names : variant_names;
-    Label list = {""};
-    for (uint32_t kind = 0; names[kind]; kind++) {
-        if (kinds & BIT(kind)) {
-            TEXT_APPEND(list.text, "%s%s", list.text[0] ? " and " : "", names[kind]);
-        }
-    }
-    return list;
-}
-
-static Label name_sizes(const Extent *part, const Extent *all) {
-    const Label smallest = format_size(part->smallest);
-    const Label largest = format_size(part->largest);
-    if (part->smallest == part->largest) {
-        return label("at %s", smallest.text);
-    }
-    if (part->largest == all->largest) {
-        return part->smallest == all->smallest ? label("all sizes")
-                                               : label("from %s", smallest.text);
-    }
-    return part->smallest == all->smallest ? label("up to %s", largest.text)
-                                           : label("%s to %s", smallest.text, largest.text);
-}
-
-static void name_group(const DeviceComparison *comparison, const Group *group, Finding *finding) {
-    const PointKey *first = &group->items[0]->now->key;
-    Extent all = {0};
-    Extent part = {0};
+static Label name_group(const DeviceComparison *comparison, const Group *group) {
+    KeyList part = {0};
+    KeyList all = {0};
     FOR_EACH (const PointChange *, change, *group) {
-        extend(&part, &(*change)->now->key);
+        *LIST_ADD(&part) = (*change)->now->key;
     }
-    size_t within = 0;
     FOR_EACH (const PointChange, change, comparison->changes) {
-        const PointKey *key = &change->now->key;
-        if (same_operation(key, first) && change->change != CHANGE_NO_FIGURES) {
-            extend(&all, key);
-            within += (part.kinds & BIT(kind_of(key))) && key->size >= part.smallest &&
-                      key->size <= part.largest;
+        if (change->change != CHANGE_NO_FIGURES) {
+            *LIST_ADD(&all) = change->now->key;
         }
     }
-    if (key_same_series(first, &group->items[group->count - 1]->now->key)) {
-        TEXT_SET(finding->text, "%s", series_label(first).text);
-    } else {
-        TEXT_SET(finding->text, "%s, %s", operation_label(first).text,
-                 name_kinds(first->suite, part.kinds, all.kinds).text);
-    }
-    TEXT_APPEND(finding->text, ", %s", name_sizes(&part, &all).text);
-    if (group->count < within && group->count > 1) {
-        TEXT_APPEND(finding->text, " (%zu of %zu points)", group->count, within);
-    }
+    const Label name = name_points(&part, &all);
+    free(part.items);
+    free(all.items);
+    return name;
 }
 
 static void tell(Narrator *narrator, const Group *group, bool by_shape) {
     const PointChange *first = group->items[0];
     Finding *finding = add_finding(narrator, first->change, group->count);
-    name_group(narrator->comparison, group, finding);
+    TEXT_SET(finding->text, "%s", name_group(narrator->comparison, group).text);
     const bool old_shape_stopped = first->in_old_shape && first->in_old_shape->status != STATUS_OK;
     const char *reason = (old_shape_stopped ? first->in_old_shape : first->now)->reason;
     if (old_shape_stopped) {
@@ -175,10 +136,16 @@ static void tell(Narrator *narrator, const Group *group, bool by_shape) {
         TEXT_APPEND(finding->text, ": old shape %s, retuned %s",
                     format_change(median_of(group, old_shape_percent_of)).text,
                     format_change(median_of(group, percent_of)).text);
+    } else if (first->change == CHANGE_SLIGHTLY_SLOWER || first->change == CHANGE_SLIGHTLY_FASTER) {
+        const double percent = median_of(group, percent_of);
+        const double margin = median_of(group, margin_of);
+        TEXT_APPEND(finding->text, ": %s",
+                    format_change_within(percent, percent - margin, percent + margin).text);
     } else if (!isnan(first->percent)) {
-        TEXT_APPEND(finding->text, ": %s", format_change(median_of(group, percent_of)).text);
-        TEXT_APPEND(finding->text, "%s",
-                    first->change == CHANGE_UNSTEADY ? ", but not in the fastest rounds" : "");
+        TEXT_APPEND(finding->text, ": %s%s", format_change(median_of(group, percent_of)).text,
+                    first->change != CHANGE_UNSTEADY          ? ""
+                    : run_was_busy(narrator->comparison->now) ? ", on a busy device"
+                                                              : ", but not in the fastest rounds");
     } else if (first->change == CHANGE_GAINED) {
         TEXT_APPEND(finding->text, ": has a figure now");
     } else {
@@ -195,7 +162,7 @@ static bool shapes_disagree(const DeviceComparison *comparison, const PointChang
     return change->change == CHANGE_RETUNED ||
            (change->change == CHANGE_SLOWER &&
             fabs(change->percent - change->old_shape_percent) >
-                fmax(comparison->threshold_percent, fabs(change->old_shape_percent) / 2));
+                fmax(comparison->tolerance.threshold_percent, fabs(change->old_shape_percent) / 2));
 }
 
 static void tell_by_operation(Narrator *narrator, Change kind, bool by_shape) {
@@ -219,9 +186,10 @@ static void tell_by_operation(Narrator *narrator, Change kind, bool by_shape) {
 }
 
 FindingList findings_of(const DeviceComparison *comparison) {
-    static const Change order[] = {CHANGE_BROKE,         CHANGE_LOST,     CHANGE_SLOWER,
-                                   CHANGE_STILL_FAILING, CHANGE_UNSTEADY, CHANGE_RETUNED,
-                                   CHANGE_FASTER,        CHANGE_GAINED};
+    static const Change order[] = {CHANGE_BROKE,           CHANGE_LOST,     CHANGE_SLOWER,
+                                   CHANGE_STILL_FAILING,   CHANGE_UNSTEADY, CHANGE_RETUNED,
+                                   CHANGE_SLIGHTLY_SLOWER, CHANGE_FASTER,   CHANGE_SLIGHTLY_FASTER,
+                                   CHANGE_GAINED};
     Narrator narrator = {comparison,
                          .explained = allocate_zeroed(comparison->changes.count, sizeof(bool))};
     FOR_EACH (const Notice, fault, comparison->now->faults) {

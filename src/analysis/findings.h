@@ -15,9 +15,14 @@ typedef LIST(Finding) FindingList;
 // Regressions first.
 FindingList findings_of(const DeviceComparison *comparison);
 
-// What else differs: driver, OS, ECC, settings, kernel source.
-void differences_of(const Result *base, const Result *now, const DeviceComparison *comparison,
-                    TextList *differences);
+// None if the comparison can pass. Each names what would help.
+TextList doubts_of(const DeviceComparison *comparison);
+
+// What else differs between two runs of a device: driver, OS, ECC, settings, kernel source.
+TextList differences_of(const Result *base, const DeviceRun *base_run, const Result *now,
+                        const DeviceRun *new_run);
 
 // "−12%", "+0.3%"
 Label format_change(double percent);
+// "+2.5% ±0.3%", or with both ends where they are far apart.
+Label format_change_within(double percent, double low_percent, double high_percent);

@@ -1,11 +1,8 @@
 #include "analysis/fleet.h"
 
-#include "analysis/findings.h"
 #include "analysis/slowdown.h"
-#include "base/units.h"
-
 #include "os/text.h"
-#include <math.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +35,36 @@ static void keep_newest(Fleet *fleet) {
         }
     }
     members->count = kept;
+}
+
+static bool succeeds(const Member *newer, const Member *older) {
+    return newer->owns_its_address && older->owns_its_address &&
+           strcmp(newer->pci, older->pci) == 0 && strcmp(newer->started, older->started) > 0;
+}
+
+// The members are sorted by host.
+static void drop_replaced(Fleet *fleet) {
+    MemberList kept = {0};
+    Member *members = fleet->members.items;
+    for (size_t first = 0, end = 0; first < fleet->members.count; first = end) {
+        while (end < fleet->members.count && strcmp(members[end].host, members[first].host) == 0) {
+            end++;
+        }
+        for (size_t i = first; i < end; i++) {
+            bool is_replaced = false;
+            for (size_t other = first; other < end && !is_replaced; other++) {
+                is_replaced = succeeds(&members[other], &members[i]);
+            }
+            if (is_replaced) {
+                member_free(&members[i]);
+            } else {
+                *LIST_ADD(&kept) = members[i];
+            }
+        }
+    }
+    fleet->replaced = fleet->members.count - kept.count;
+    free(members);
+    fleet->members = kept;
 }
 
 static void take_census(Fleet *fleet, const FleetRules *rules) {
@@ -86,82 +113,7 @@ static bool same_model(const Member *first, const Member *other) {
            (double)other->memory_bytes <= (double)first->memory_bytes * (1 + same_memory_within);
 }
 
-// A figure by host clock includes the launch, so it is no peer of one by the profiler.
-// The better conditions sort last, and so win a tie.
-static int by_conditions(const FleetFigure *left, const FleetFigure *right) {
-    if (left->size != right->size) {
-        return left->size < right->size ? -1 : 1;
-    }
-    return left->timer != right->timer ? (int)left->timer - (int)right->timer
-                                       : (int)right->pattern - (int)left->pattern;
-}
-
-static int by_conditions_then_rate(const void *a, const void *b) {
-    const FleetFigure *left = *(FleetFigure *const *)a;
-    const FleetFigure *right = *(FleetFigure *const *)b;
-    const int order = by_conditions(left, right);
-    return order ? order : (left->gbps > right->gbps) - (left->gbps < right->gbps);
-}
-
-// The peers are those measured as most of the model were. Their upper median is the reference, so
-// that of two devices the slower is judged by the faster. Returns how many there are.
-static size_t set_references(const Model *model, Op op) {
-    LIST(FleetFigure *) figures = {0};
-    for (size_t i = 0; i < model->count; i++) {
-        if (!isnan(model->members[i].figures[op].gbps)) {
-            *LIST_ADD(&figures) = &model->members[i].figures[op];
-        }
-    }
-    if (!figures.items) {
-        return 0;
-    }
-    qsort(figures.items, figures.count, sizeof(FleetFigure *), by_conditions_then_rate);
-    FleetFigure **peers = figures.items;
-    size_t count = 0;
-    for (size_t first = 0, end = 0; first < figures.count; first = end) {
-        while (end < figures.count &&
-               by_conditions(figures.items[first], figures.items[end]) == 0) {
-            end++;
-        }
-        if (end - first >= count) {
-            peers = figures.items + first;
-            count = end - first;
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        peers[i]->reference = peers[count / 2]->gbps;
-    }
-    free(figures.items);
-    return count;
-}
-
-// A device is slow only if its fastest rounds are: something else running is not its fault.
-static void judge_member(Member *member, const Model *model, const size_t peers[SWEEP_OP_COUNT]) {
-    const bool has_trouble = member->findings.count > 0;
-    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        const FleetFigure *figure = &member->figures[op];
-        const bool expected = !isnan(figure->gbps) || 2 * peers[op] > model->count;
-        const Doubt doubt = {.threshold_percent = member->threshold_percent,
-                             .disturbance = figure->disturbance};
-        if (is_really_slower(log(figure->reference / figure->gbps), doubt)) {
-            text_list_add(member->was_busy ? &member->obstacles : &member->findings,
-                          "%s is slow: %s GB/s against %s (%s)%s", op_names[op],
-                          format_figure(figure->gbps).text, format_figure(figure->reference).text,
-                          format_change(100 * (figure->gbps / figure->reference - 1)).text,
-                          member->was_busy ? ", but the device was busy with other work" : "");
-        } else if (expected && isnan(figure->reference) && !has_trouble) {
-            text_list_add(&member->findings, "not judged: a headline is missing, or has another "
-                                             "size, pattern or timer than its peers'");
-        }
-    }
-    if (model->count == 1 && (member->is_low || member->was_low)) {
-        text_list_add(&member->findings, "it has no peer, and is low %s",
-                      member->is_low ? "against its peak"
-                                     : "by the floor that it was saved with; measure it again");
-    }
-}
-
-static void judge_models(Fleet *fleet) {
+static void judge_models(Fleet *fleet, const FleetRules *rules) {
     Member *members = fleet->members.items;
     qsort(members, fleet->members.count, sizeof *members, by_name_and_memory);
     for (size_t first = 0, end = 0; first < fleet->members.count; first = end) {
@@ -170,13 +122,7 @@ static void judge_models(Fleet *fleet) {
         }
         const Model model = {members + first, end - first};
         qsort(model.members, model.count, sizeof *members, by_host_and_index);
-        size_t peers[SWEEP_OP_COUNT];
-        for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-            peers[op] = set_references(&model, op);
-        }
-        for (size_t i = 0; i < model.count; i++) {
-            judge_member(&model.members[i], &model, peers);
-        }
+        model_judge(&model, fleet->members.count, rules);
         *LIST_ADD(&fleet->models) = model;
     }
 }
@@ -189,8 +135,9 @@ void fleet_judge(Fleet *fleet, const FleetRules *rules) {
         return;
     }
     keep_newest(fleet);
+    drop_replaced(fleet);
     take_census(fleet, rules);
-    judge_models(fleet);
+    judge_models(fleet, rules);
     FOR_EACH (const Member, member, fleet->members) {
         FOR_EACH (char *, obstacle, member->obstacles) {
             *LIST_ADD(&fleet->obstacles) =
@@ -207,7 +154,27 @@ size_t fleet_members_with_findings(const Fleet *fleet) {
     return count;
 }
 
+size_t fleet_members_in_doubt(const Fleet *fleet) {
+    size_t count = 0;
+    FOR_EACH (const Member, member, fleet->members) {
+        count += member->doubts.count > 0 && member->findings.count == 0;
+    }
+    return count;
+}
+
+static Outcome outcome_of(const Fleet *fleet) {
+    return fleet_members_with_findings(fleet) || fleet->shortfalls.count ? OUTCOME_REGRESSION
+           : fleet_members_in_doubt(fleet)                               ? OUTCOME_INCONCLUSIVE
+                                                                         : OUTCOME_PASS;
+}
+
 ExitStatus fleet_status(const Fleet *fleet) {
-    const bool findings = fleet_members_with_findings(fleet) > 0 || fleet->shortfalls.count > 0;
-    return fleet->obstacles.count ? EXIT_USAGE : findings ? EXIT_CHECK_FAILED : EXIT_FINE;
+    return fleet->obstacles.count ? EXIT_USAGE : outcome_status(outcome_of(fleet));
+}
+
+const char *fleet_verdict(const Fleet *fleet) {
+    const Outcome outcome = outcome_of(fleet);
+    return fleet->obstacles.count          ? CANNOT_JUDGE
+           : outcome == OUTCOME_REGRESSION ? "fail"
+                                           : outcome_names[outcome];
 }

@@ -1,5 +1,6 @@
 // Reducing results to the members of a fleet.
 #include "analysis/fleet.h"
+#include "analysis/identity.h"
 #include "analysis/noise.h"
 #include "analysis/point_changes.h"
 #include "analysis/summary.h"
@@ -11,13 +12,29 @@
 static FleetFigure figure_of(const DeviceRun *run, Op op) {
     const Headline *headline = judged_headline(run, op);
     const Point *point = judged_point(run, op);
-    return (FleetFigure){.gbps = headline->gbps,
-                         .disturbance =
-                             point ? disturbance(&point->timings[headline->timer], &run->info) : 0,
-                         .size = headline->size,
-                         .timer = headline->timer,
-                         .pattern = headline->pattern,
-                         .reference = NAN};
+    FleetFigure figure = {.gbps = headline->gbps,
+                          .variance = NAN,
+                          .size = headline->size,
+                          .timer = headline->timer,
+                          .pattern = headline->pattern,
+                          .reference = NAN};
+    if (point) {
+        const Timing *timing = &point->timings[headline->timer];
+        Noise *noises = noises_of_run(run, headline->timer);
+        const Noise *noise = &noises[point - run->points.items];
+        figure.lead = lead_of_fast_round(timing);
+        figure.variance = difference_variance(run, noise, timing->round_count, timing->round_count);
+        figure.degrees = noise->degrees;
+        free(noises);
+    }
+    return figure;
+}
+
+static bool owns_its_address(const DeviceInfo *device) {
+    Identity identity = identify(device);
+    const bool is_slice = identity.fit == FIT_SLICE;
+    identity_free(&identity);
+    return device_has_full_pci_address(device) && !is_slice;
 }
 
 static void note_trouble(Member *member, const Result *result, const DeviceRun *run,
@@ -36,7 +53,9 @@ static void note_trouble(Member *member, const Result *result, const DeviceRun *
     if (best_operation(run) == SWEEP_OP_COUNT) {
         text_list_add(&member->findings, "the run has no headline figure");
     } else if (!requirement_is_met(&rules->requirement, run, &miss)) {
-        text_list_add(miss.kind == PROBLEM_CHECK_FAILED ? &member->findings : &member->obstacles,
+        text_list_add(miss.kind == PROBLEM_CHECK_FAILED ? &member->findings
+                      : run_was_busy(run)               ? &member->doubts
+                                                        : &member->obstacles,
                       "%s", miss.text);
     }
 }
@@ -50,12 +69,12 @@ void fleet_add(Fleet *fleet, const char *path, const Result *result, const Fleet
                      .host = text_format("%s", result->host.name),
                      .name = text_format("%s", device_title(device)),
                      .identity = text_format("%s", device_identity(device).text),
-
                      .memory_bytes = policy_of(device).uses_host_memory ? 0 : device->memory_bytes,
                      .index = device->index,
                      .threshold_percent = threshold_for(device, rules->threshold_percent),
                      .peak_gbps = run->peak.gbps,
-                     .is_low = verdict_of(run).kind == VERDICT_LOW,
+                     .verdict = verdict_of(run),
+                     .owns_its_address = owns_its_address(device),
                      .was_busy = run_was_busy(run),
                      .was_low = run->verdict.kind == VERDICT_LOW};
         TEXT_SET(member->pci, "%s", device->pci);
@@ -72,21 +91,15 @@ void fleet_merge(Fleet *fleet, Fleet *part) {
     FOR_EACH (const Member, member, part->members) {
         *LIST_ADD(&fleet->members) = *member;
     }
-    FOR_EACH (char *, obstacle, part->obstacles) {
-        *LIST_ADD(&fleet->obstacles) = *obstacle;
-    }
-    fleet->older_runs += part->older_runs;
-    part->members.count = 0;
-    part->obstacles.count = 0;
-    fleet_free(part);
+    free(part->members.items);
 }
 
 void member_free(Member *member) {
     free(member->host);
     free(member->name);
     free(member->identity);
-
     text_list_free(&member->findings);
+    text_list_free(&member->doubts);
     text_list_free(&member->obstacles);
 }
 

@@ -214,7 +214,19 @@ static bool share_a_row(const PeakRowList *a, const PeakRowList *b) {
     return shared;
 }
 
+// Then the tables need not be searched.
+static bool are_described_alike(const DeviceInfo *a, const DeviceInfo *b) {
+    return strcmp(a->name, b->name) == 0 && strcmp(a->board, b->board) == 0 &&
+           a->memory_bytes == b->memory_bytes && a->compute_units == b->compute_units &&
+           a->hardware.pci_device_id == b->hardware.pci_device_id &&
+           a->hardware.sliced == b->hardware.sliced &&
+           a->hardware.memory_clock_mhz == b->hardware.memory_clock_mhz;
+}
+
 bool are_different_models(const DeviceInfo *a, const DeviceInfo *b) {
+    if (are_described_alike(a, b)) {
+        return false;
+    }
     Identity left = identify(a);
     Identity right = identify(b);
     bool chips_differ = left.chips.count && right.chips.count;

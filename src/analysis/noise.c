@@ -6,161 +6,188 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POOLED_POINTS = 24, PRIOR_DEGREES = 4 };
+// Neighbours are never quite alike, so together they count for only so many rounds. That also
+// gives the bounds the long tails that real noise has.
+enum { MOST_NEIGHBOURS = 12, MOST_BORROWED_DEGREES = 8, MOST_DEGREES = 60 };
+static const double farthest_neighbour = 3;
 
-// Launch cost shifts from process to process for all points at once, so pooling cannot see it.
-static const double launch_drift = 0.035;
-static const double own_memory_drift = 0.0005;
-static const double shared_memory_drift = 0.02;
-static const double shared_cache_drift = 0.09;
+// Standard deviations between runs, by where the time is spent.
+static const double device_drift = 0.0005;
+static const double link_drift = 0.005;
+static const double launch_drift = 0.017;
+static const double host_memory_drift = 0.02;
+static const double host_cache_drift = 0.05;
+// What disturbs a host lasts for seconds, so the rounds of a run share this part of their scatter.
+static const double lasting_on_host = 0.1;
 
-typedef struct {
-    size_t index;
-    Suite suite;
-    bool cached;
-    double ns;
-    unsigned degrees;
-    double variance;
-    double typical;
-    double swing;
-} Scatter;
+// The profiler sees only the device's part of a launch.
+static const double profiled_part_of_launch = 0.2;
+
+static double drift_of_work(const Policy *policy, const PointKey *key) {
+    if (policy->is_noisy || key_is_copied_by_host(key)) {
+        return key->size < policy->memory_from ? host_cache_drift : host_memory_drift;
+    }
+    return key_goes_through_host(key) ? link_drift
+                                      : fmax(device_drift, suite_rows[key->suite]->drift);
+}
+
+static uint32_t cause_of(const Policy *policy, const PointKey *key) {
+    const Variant variant = key->variant == VARIANT_BASELINE_SHAPE ? VARIANT_NONE : key->variant;
+    return key->suite << 24 | variant << 16 | key->pattern << 8 | (key->size < policy->memory_from);
+}
+
+Noise noise_blank(const DeviceRun *run, const PointKey *key, Timer timer, double launch_ns) {
+    const Policy policy = policy_of(&run->info);
+    const double cost_ns =
+        fmax(run->timers.launch_ns, 0) * (timer == TIMER_PROFILER ? profiled_part_of_launch : 1);
+    return (Noise){.cause = cause_of(&policy, key),
+                   // Launches with repeats all last about as long.
+                   .scale = key_has_repeats(key) ? (double)key->size : launch_ns,
+                   .drift = pow(drift_of_work(&policy, key), 2) +
+                            pow(launch_drift * fmin(cost_ns / launch_ns, 1), 2),
+                   .lasting = policy.is_noisy || key_goes_through_host(key) ? lasting_on_host : 0};
+}
+
+void noise_observe(Noise *noise, const double *logarithms, size_t count) {
+    noise->degrees = count ? (unsigned)count - 1 : 0;
+    noise->scatter = noise->degrees ? variance_of(logarithms, count) : 0;
+}
+
+static int by_cause_and_scale(const void *a, const void *b) {
+    const Noise *left = *(const Noise *const *)a;
+    const Noise *right = *(const Noise *const *)b;
+    if (left->cause != right->cause) {
+        return left->cause < right->cause ? -1 : 1;
+    }
+    if (left->scale != right->scale) {
+        return left->scale < right->scale ? -1 : 1;
+    }
+    return (left > right) - (left < right);
+}
+
+static double distance(const Noise *own, const Noise *other) {
+    return other->cause == own->cause ? fabs(log(other->scale / own->scale)) : INFINITY;
+}
+
+// By their median, so that a noisy few leave a quiet point quiet.
+static Noise with_neighbours(const Noise *const *sorted, size_t count, size_t at) {
+    Noise own = *sorted[at];
+    size_t first = at;
+    size_t end = at + 1;
+    while (end - first <= MOST_NEIGHBOURS) {
+        const double below = first > 0 ? distance(&own, sorted[first - 1]) : INFINITY;
+        const double above = end < count ? distance(&own, sorted[end]) : INFINITY;
+        if (fmin(below, above) > log(farthest_neighbour)) {
+            break;
+        }
+        first -= below <= above;
+        end += below > above;
+    }
+    double scatters[MOST_NEIGHBOURS + 1];
+    unsigned borrowed = 0;
+    for (size_t i = first; i < end; i++) {
+        // The median of a chi-squared value lies below its mean (Wilson and Hilferty).
+        scatters[i - first] = sorted[i]->scatter / pow(1 - 2 / (9.0 * sorted[i]->degrees), 3);
+        borrowed += i == at ? 0 : sorted[i]->degrees;
+    }
+    borrowed = MIN(borrowed, MOST_BORROWED_DEGREES);
+    own.scatter = (borrowed * sort_for_median(scatters, end - first) + own.degrees * own.scatter) /
+                  (borrowed + own.degrees);
+    own.degrees += borrowed;
+    return own;
+}
+
+void noises_share(Noise *noises, size_t count) {
+    Noise *observed = allocate_zeroed(count, sizeof *observed);
+    const Noise **sorted = allocate_zeroed(count, sizeof(Noise *));
+    size_t usable = 0;
+    for (size_t i = 0; i < count; i++) {
+        observed[i] = noises[i];
+        sorted[usable] = &observed[i];
+        usable += noises[i].degrees > 0;
+    }
+    qsort(sorted, usable, sizeof(Noise *), by_cause_and_scale);
+    for (size_t i = 0; i < usable; i++) {
+        noises[sorted[i] - observed] = with_neighbours(sorted, usable, i);
+    }
+    free(sorted);
+    free(observed);
+}
+
+Noise *noises_of_run(const DeviceRun *run, Timer timer) {
+    Noise *noises = allocate_zeroed(run->points.count, sizeof *noises);
+    for (size_t i = 0; i < run->points.count; i++) {
+        const Point *point = &run->points.items[i];
+        const Timing *timing = &point->timings[timer];
+        double logarithms[MAX_ROUNDS];
+        for (uint32_t round = 0; round < timing->round_count; round++) {
+            logarithms[round] = log(timing->round_ns[round]);
+        }
+        noises[i] = noise_blank(run, &point->key, timer, point_launch_ns(point, timer));
+        noise_observe(&noises[i], logarithms, timing->round_count);
+    }
+    noises_share(noises, run->points.count);
+    return noises;
+}
+
+// As a multiple of the variance of one value.
+static double variance_of_median(uint32_t count) {
+    return (count <= 2 ? 1 : count == 3 ? 1.35 : 1.5) / MAX(count, 1);
+}
+
+double difference_variance(const DeviceRun *run, const Noise *noise, uint32_t own_rounds,
+                           uint32_t other_rounds) {
+    if (run->merged_runs) {
+        return fmax(noise->scatter, noise->drift) * (variance_of_median(own_rounds) + 1);
+    }
+    // Unseen noise is taken to be as large as the drops that count by default.
+    const double scatter =
+        noise->degrees ? noise->scatter : pow(policy_of(&run->info).threshold_percent / 100, 2);
+    return scatter * (variance_of_median(own_rounds) + variance_of_median(other_rounds) +
+                      2 * noise->lasting) +
+           2 * noise->drift;
+}
+
+Pairing pair_rounds(const DeviceRun *run, const Point *first, const Point *second, Timer timer,
+                    Noise *noise) {
+    const Timing *before = &first->timings[timer];
+    const Timing *after = &second->timings[timer];
+    const uint32_t rounds = MIN(before->round_count, after->round_count);
+    // The two need not do the same work in a launch.
+    const double gain_of_figures = log(point_speedup(first, second, timer));
+    const double work =
+        gain_of_figures - log(point_launch_ns(first, timer) / point_launch_ns(second, timer));
+    double gains[MAX_ROUNDS];
+    for (uint32_t round = 0; round < rounds; round++) {
+        gains[round] = work + log(before->round_ns[round] / after->round_ns[round]);
+    }
+    *noise = noise_blank(run, &first->key, timer, point_launch_ns(first, timer));
+    noise_observe(noise, gains, rounds);
+    return (Pairing){rounds ? sort_for_median(gains, rounds) : gain_of_figures, rounds};
+}
+
+double pairing_variance(const Pairing *pairing, const Noise *noise) {
+    return noise->degrees ? noise->scatter * variance_of_median(pairing->rounds) : INFINITY;
+}
+
+double chance_bound(double variance, unsigned degrees, double tail) {
+    return student_quantile(tail, degrees ? MIN(degrees, MOST_DEGREES) : MOST_DEGREES) *
+           sqrt(variance);
+}
+
+double interval_bound(double variance, unsigned degrees) {
+    return degrees ? chance_bound(variance, degrees, 0.025) : NAN;
+}
 
 static double sorted_rounds(const Timing *timing, double sorted[static MAX_ROUNDS]) {
     memcpy(sorted, timing->round_ns, timing->round_count * sizeof *sorted);
     return sort_for_median(sorted, timing->round_count);
 }
 
-double disturbance(const Timing *timing, const DeviceInfo *device) {
+double lead_of_fast_round(const Timing *timing) {
     double sorted[MAX_ROUNDS];
     const double median = sorted_rounds(timing, sorted);
-    const double seen =
-        timing->round_count ? log(median / sorted[(timing->round_count - 1) / 4]) : 0;
-    return fmin(seen, log(policy_of(device).most_disturbance));
-}
-
-// The mean of the median absolute deviation of so many normal values, in standard deviations.
-static double expected_deviation(uint32_t rounds) {
-    return rounds == 2 ? 0.564 : rounds == 3 ? 0.453 : 0.6745 * (rounds - 0.8) / rounds;
-}
-
-static void measure_scatter(const Timing *timing, Scatter *scatter) {
-    const uint32_t rounds = timing->round_count;
-    double deviations[MAX_ROUNDS];
-    const double median = sorted_rounds(timing, deviations);
-    scatter->swing = log(deviations[rounds - 1] / deviations[0]);
-    double sum = 0;
-    double squares = 0;
-    for (uint32_t i = 0; i < rounds; i++) {
-        const double deviation = log(deviations[i] / median);
-        sum += deviation;
-        squares += deviation * deviation;
-        deviations[i] = fabs(deviation);
-    }
-    scatter->degrees = rounds - 1;
-    scatter->variance = fmax(squares - sum * sum / rounds, 0) / (rounds - 1);
-    scatter->typical = sort_for_median(deviations, rounds) / expected_deviation(rounds);
-}
-
-static int by_suite_and_duration(const void *a, const void *b) {
-    const Scatter *left = a;
-    const Scatter *right = b;
-    if (left->suite != right->suite) {
-        return left->suite < right->suite ? -1 : 1;
-    }
-    if (left->ns != right->ns) {
-        return left->ns < right->ns ? -1 : 1;
-    }
-    return left->index < right->index ? -1 : 1;
-}
-
-static void pool(const Scatter *suite, size_t count, size_t own, Noise *noise) {
-    const size_t width = MIN(count, POOLED_POINTS);
-    const size_t first = MIN(own - MIN(own, width / 2), count - width);
-    double variances[POOLED_POINTS];
-    double typical = 0;
-    unsigned degrees = 0;
-    for (size_t i = 0; i < width; i++) {
-        const Scatter *other = &suite[first + i];
-        // The median of a chi-squared value lies below its mean (Wilson and Hilferty).
-        variances[i] = other->variance / pow(1 - 2 / (9.0 * other->degrees), 3);
-        typical += other->typical / (double)width;
-        degrees += other->degrees;
-    }
-    const Scatter *point = &suite[own];
-    const double pooled = sort_for_median(variances, width);
-    // A point that is noisier than its neighbours is shown so.
-    noise->spread = sqrt((PRIOR_DEGREES * pooled + point->degrees * point->variance) /
-                         (PRIOR_DEGREES + point->degrees));
-    noise->typical = fmax(typical, point->typical * expected_deviation(point->degrees + 1));
-    // Medians make about half of the use of the data that means would.
-    noise->degrees = MIN(MAX(degrees / 2, point->degrees), MOST_DEGREES);
-}
-
-static bool through_host(const DeviceRun *run, Suite suite) {
-    return policy_of(&run->info).is_noisy || suite_rows[suite]->through_host;
-}
-
-// On a host's own cores, a point can sit in a slow state for a whole run and in a fast one for the
-// next. How far that goes shows at the points whose state changed between their rounds.
-static void add_host_drift(const Scatter *suite, size_t count, bool cached, Noise *noises) {
-    double variance = 0;
-    double swing = 0;
-    size_t alike = 0;
-    for (const Scatter *point = suite; point < suite + count; point++) {
-        variance += point->cached == cached ? point->variance : 0;
-        alike += point->cached == cached;
-        swing = point->cached && cached ? fmax(swing, point->swing) : swing;
-    }
-    for (const Scatter *point = suite; point < suite + count; point++) {
-        if (point->cached == cached) {
-            noises[point->index].drift =
-                fmax(noises[point->index].drift, sqrt(variance / (double)alike));
-            noises[point->index].swing = swing;
-        }
-    }
-}
-
-Noise *noise_estimate(const DeviceRun *run, Timer timer) {
-    Noise *noises = allocate_zeroed(run->points.count, sizeof *noises);
-    Scatter *scatters = allocate_zeroed(run->points.count, sizeof *scatters);
-    size_t count = 0;
-    for (size_t i = 0; i < run->points.count; i++) {
-        const Point *point = &run->points.items[i];
-        const double ns = point_launch_ns(point, timer);
-        // The profiler sees only the part of the launch that the device does.
-        const double launch_ns = run->timers.launch_ns * (timer == TIMER_PROFILER ? 0.2 : 1);
-        const double launch_share = launch_ns > 0 ? fmin(launch_ns / ns, 1) : 0;
-        const bool is_small = point->maybe_cached || key_is_cold(&point->key);
-        const double drift = !through_host(run, point->key.suite) ? own_memory_drift
-                             : is_small                           ? shared_cache_drift
-                                                                  : shared_memory_drift;
-        noises[i].drift = hypot(drift, launch_drift * launch_share);
-        if (point->timings[timer].round_count > 1) {
-            scatters[count] =
-                (Scatter){.index = i, .suite = point->key.suite, .cached = is_small, .ns = ns};
-            measure_scatter(&point->timings[timer], &scatters[count++]);
-        }
-    }
-    qsort(scatters, count, sizeof *scatters, by_suite_and_duration);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && scatters[end].suite == scatters[first].suite) {
-            end++;
-        }
-        for (size_t i = first; i < end; i++) {
-            pool(scatters + first, end - first, i - first, &noises[scatters[i].index]);
-        }
-        if (through_host(run, scatters[first].suite)) {
-            add_host_drift(scatters + first, end - first, false, noises);
-            add_host_drift(scatters + first, end - first, true, noises);
-        }
-    }
-    free(scatters);
-    return noises;
-}
-
-double median_variance(double deviation, double drift, uint32_t rounds) {
-    const double against_mean = rounds <= 2 ? 1 : rounds == 3 ? 1.35 : 1.5;
-    return against_mean * deviation * deviation / MAX(rounds, 1) + drift * drift;
+    return timing->round_count ? log(median / sorted[(timing->round_count - 1) / 4]) : 0;
 }
 
 void timings_from_rounds(DeviceRun *run) {
@@ -170,16 +197,13 @@ void timings_from_rounds(DeviceRun *run) {
             Timing *timing = &point->timings[timer];
             timing->value = point_value(point, sorted_rounds(timing, sorted));
         }
-        Noise *noises = noise_estimate(run, timer);
+        Noise *noises = noises_of_run(run, timer);
         const Noise *noise = noises;
         FOR_EACH (Point, point, run->points) {
-            // A prediction interval: this run and the rerun both vary.
             Timing *timing = &point->timings[timer];
             const double variance =
-                2 * median_variance(noise->spread, noise->drift, timing->round_count);
-            const double factor =
-                noise->degrees ? exp(student_quantile(0.025, noise->degrees) * sqrt(variance))
-                               : NAN;
+                difference_variance(run, noise, timing->round_count, timing->round_count);
+            const double factor = exp(interval_bound(variance, noise->degrees));
             timing->low = timing->value / factor;
             timing->high = timing->value * factor;
             noise++;

@@ -1,29 +1,49 @@
-// How much a point's time varies between rounds. All figures are in natural logarithms, so 0.01 is
-// 1%. Three rounds say little alone, so each point is pooled with those of similar duration.
+// The one model of noise. It works on the logarithm of a time, so a deviation of 0.01 is 1%.
+// docs/regressions.md explains it.
 #pragma once
 
 #include "model/result.h"
 
-enum { MOST_DEGREES = 60 };
-
 typedef struct {
-    double spread;    // standard deviation of one round, outliers included
-    double typical;   // the same, estimated so that a disturbed round does not count
-    double drift;     // between runs, which the rounds of one run cannot show
-    double swing;     // in a host's caches: the most that any such point moved between two rounds
-    unsigned degrees; // of freedom behind the estimates; 0 if there is nothing to estimate from
+    uint32_t cause;   // points with the same one borrow from each other...
+    double scale;     // ...where this is near
+    double scatter;   // the variance of one round
+    double drift;     // the variance between runs that their rounds cannot show
+    double lasting;   // the part of `scatter` that is drift too
+    unsigned degrees; // of freedom behind `scatter`; 0 if nothing shows it
 } Noise;
 
-// An allocated array, in step with the run's points.
-Noise *noise_estimate(const DeviceRun *run, Timer timer);
+// Of a point that takes so long, before anything was observed.
+Noise noise_blank(const DeviceRun *run, const PointKey *key, Timer timer, double launch_ns);
+void noise_observe(Noise *noise, const double *logarithms, size_t count);
+// Few rounds say little alone, so each point borrows from its neighbours.
+void noises_share(Noise *noises, size_t count);
 
-// Variance of the median of `rounds` rounds, with the drift.
-double median_variance(double deviation, double drift, uint32_t rounds);
+// Allocated, and in step with the run's points.
+Noise *noises_of_run(const DeviceRun *run, Timer timer);
 
-// How much slower the median round was than the fastest quarter of the rounds. Interference only
-// ever slows a round, so a real slowdown is one that shows in these too.
-// Past what interference can do on such a device, it is the driver that is slow in most rounds.
-double disturbance(const Timing *timing, const DeviceInfo *device);
+// Of the difference between a figure of `run` and another from so many rounds.
+double difference_variance(const DeviceRun *run, const Noise *noise, uint32_t own_rounds,
+                           uint32_t other_rounds);
+
+// Two points that ran in turns. Each round gives a ratio, which drift does not touch.
+typedef struct {
+    double gain; // the median logarithm of the second's speed over the first's; NAN without one
+    uint32_t rounds;
+} Pairing;
+
+// Sets `noise` to that of the ratios, which is still to be shared.
+Pairing pair_rounds(const DeviceRun *run, const Point *first, const Point *second, Timer timer,
+                    Noise *noise);
+double pairing_variance(const Pairing *pairing, const Noise *noise);
+
+// The difference that chance exceeds, in one direction, with the probability `tail`.
+double chance_bound(double variance, unsigned degrees, double tail);
+// The same for the two ends of a 95% interval.
+double interval_bound(double variance, unsigned degrees);
+
+// How much faster than the median the fast round is: the slowest of the fastest quarter.
+double lead_of_fast_round(const Timing *timing);
 
 // Sets each timing's value, low and high from its rounds.
 void timings_from_rounds(DeviceRun *run);

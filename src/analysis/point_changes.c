@@ -1,100 +1,112 @@
 #include "analysis/point_changes.h"
 
+#include "analysis/deciding_points.h"
 #include "analysis/noise.h"
-#include "analysis/slowdown.h"
-#include "analysis/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-const char *const change_names[] = {"same", "slower",        "unsteady", "faster",  "broke",
-                                    "lost", "still failing", "gained",   "retuned", "no figures",
-                                    NULL};
+const char *const change_names[] = {
+    "same",  "slower", "unsteady",      "faster", "slightly slower", "slightly faster",
+    "broke", "lost",   "still failing", "gained", "retuned",         "no figures",
+    NULL};
 
-enum { LEAST_FAMILY = 3, MOST_INDEPENDENT_POINTS = 9 };
-
-// For the whole comparison, shared out among its tests (Bonferroni).
-static const double false_alarm_rate = 0.005;
-static const double assumed_noise = 0.03;
-// Slow rounds both widen the noise and are set aside, which must not add up to excusing any drop.
-static const double most_excused_together = 1.5;
+// The rest of the false alarms is shared out among all other tests (Bonferroni).
+static const double headlines_part = 0.8;
+// Two sides in turns are judged after every round. Looks at the same rounds mostly agree, so fifty
+// of them raise about as many false alarms as this many independent ones.
+static const double independent_looks = 10;
 
 typedef struct {
     DeviceComparison *comparison;
-    Noise *base_noise[TIMER_COUNT];
-    Noise *new_noise[TIMER_COUNT];
-    double tail;
-    double critical[2 * MOST_DEGREES + 1]; // by degrees of freedom; 0 until needed
+    KeyList headlines;
+    Noise *noises[TIMER_COUNT]; // in step with the baseline's points
+    double tails[2];            // for any test, and for a headline's
 } Judge;
-
-typedef struct {
-    Change change;
-    Timer timer;
-    double percent;
-    double detectable_percent;
-    double noise_bound;
-} Test;
 
 double threshold_for(const DeviceInfo *device, double given_percent) {
     return !isnan(given_percent) ? given_percent : policy_of(device).threshold_percent;
 }
 
-// The smallest difference, as a logarithm, that noise does not explain: a one-sided t-test.
-static double noise_bound(Judge *judge, const Noise *before, const Noise *after,
-                          uint32_t rounds_before, uint32_t rounds_after) {
-    // Both runs are taken to be equally noisy, so one with a single round borrows from the other.
-    const unsigned degrees = before->degrees + after->degrees;
-    const double deviation = degrees ? sqrt((before->degrees * pow(before->typical, 2) +
-                                             after->degrees * pow(after->typical, 2)) /
-                                            degrees)
-                                     : assumed_noise;
-    judge->comparison->noise_is_assumed |= degrees == 0;
-    // The drift is a constant, not an estimate, so it adds no doubt of its own (Welch).
-    const double sampling =
-        median_variance(deviation, 0, rounds_before) + median_variance(deviation, 0, rounds_after);
-    const double variance = sampling + 2 * pow(fmax(before->drift, after->drift), 2);
-    const double effective = degrees ? degrees * pow(variance / sampling, 2) : INFINITY;
-    const unsigned index = (unsigned)fmin(effective, 2 * MOST_DEGREES);
-    if (judge->critical[index] == 0) {
-        judge->critical[index] = student_quantile(judge->tail, index);
+static Noise *noises_of_ratios(const DeviceRun *base, const DeviceRun *now, Timer timer) {
+    Noise *noises = allocate_zeroed(base->points.count, sizeof *noises);
+    for (size_t i = 0; i < base->points.count; i++) {
+        const Point *other = points_find(&now->points, &base->points.items[i].key);
+        if (other) {
+            pair_rounds(base, &base->points.items[i], other, timer, &noises[i]);
+        }
     }
-    return judge->critical[index] * sqrt(variance);
+    noises_share(noises, base->points.count);
+    return noises;
 }
 
-static Test test_timer(Judge *judge, const Point *base, const Point *now, Timer timer) {
+static Change name_change(Drop drop, Drop gain, Allowance allowance) {
+    const Allowance of_noise = {.noise = allowance.noise};
+    return exceeds(drop.fast, allowance)     ? CHANGE_SLOWER
+           : exceeds(drop.median, allowance) ? CHANGE_UNSTEADY
+           : exceeds(gain.fast, allowance)   ? CHANGE_FASTER
+           : exceeds(drop.fast, of_noise)    ? CHANGE_SLIGHTLY_SLOWER
+           : exceeds(gain.fast, of_noise)    ? CHANGE_SLIGHTLY_FASTER
+                                             : CHANGE_NONE;
+}
+
+static PointChange test_timer(const Judge *judge, const Point *base, const Point *now, Timer timer,
+                              bool is_headline) {
+    const DeviceComparison *comparison = judge->comparison;
     const Timing *before = &base->timings[timer];
     const Timing *after = &now->timings[timer];
-    const double gain = log(point_speedup(base, now, timer));
-    const DeviceComparison *comparison = judge->comparison;
-    const Noise *noise_before = &judge->base_noise[timer][base - comparison->base->points.items];
-    const Noise *noise_after = &judge->new_noise[timer][now - comparison->now->points.items];
-    const double by_noise =
-        noise_bound(judge, noise_before, noise_after, before->round_count, after->round_count);
-    // Such jumps are too rare and too large for a t-test.
-    const double by_swing = 1.15 * fmax(noise_before->swing, noise_after->swing);
-    const Doubt calm = {fmax(by_noise, by_swing),
-                        .threshold_percent = comparison->threshold_percent};
-    const Doubt of_drop = {calm.noise, calm.threshold_percent,
-                           disturbance(after, &comparison->now->info)};
-    const Doubt of_gain = {calm.noise, calm.threshold_percent,
-                           disturbance(before, &comparison->base->info)};
-    const Change change = is_really_slower(-gain, of_drop)  ? CHANGE_SLOWER
-                          : is_really_slower(-gain, calm)   ? CHANGE_UNSTEADY
-                          : is_really_slower(gain, of_gain) ? CHANGE_FASTER
-                                                            : CHANGE_NONE;
-    return (Test){change, timer, 100 * expm1(gain), slowdown_bound_percent(of_drop), by_noise};
+    const Noise *noise = &judge->noises[timer][base - comparison->base->points.items];
+    const bool in_turns = comparison->tolerance.in_turns;
+    Noise unshared;
+    const Pairing pairing =
+        in_turns ? pair_rounds(comparison->base, base, now, timer, &unshared) : (Pairing){0};
+    const double gain = in_turns ? pairing.gain : log(point_speedup(base, now, timer));
+    double variance = in_turns ? pairing_variance(&pairing, noise)
+                               : difference_variance(comparison->base, noise, before->round_count,
+                                                     after->round_count);
+    // A tuner that is not thorough picks its shape by times that are as noisy as a round.
+    const bool was_retuned = base->key.pattern == PATTERN_TUNED && !is_headline && !in_turns &&
+                             !comparison->base->merged_runs &&
+                             !shape_equal(&base->shape, &now->shape);
+    variance += was_retuned ? 2 * noise->scatter : 0;
+    // In turns, interference meets both sides alike.
+    const Drop drop = {-gain, -gain - (in_turns ? 0 : lead_of_fast_round(after))};
+    const Drop rise = {gain, gain - (in_turns ? 0 : lead_of_fast_round(before))};
+    const Allowance allowance = {chance_bound(variance, noise->degrees, judge->tails[is_headline]),
+                                 comparison->tolerance.threshold_percent};
+    const double margin = interval_bound(variance, noise->degrees);
+    PointChange change = {base,
+                          now,
+                          .is_headline = is_headline,
+                          .change = name_change(drop, rise, allowance),
+                          .outcome = judge_drop(drop, allowance, is_headline),
+                          .timer = timer,
+                          .percent = 100 * expm1(gain),
+                          .low_percent = 100 * expm1(gain - margin),
+                          .high_percent = 100 * expm1(gain + margin),
+                          .old_shape_percent = NAN,
+                          .allowance = allowance};
+    if (change.outcome == OUTCOME_REGRESSION && !in_turns && run_was_busy(comparison->now)) {
+        change.change = CHANGE_UNSTEADY;
+        change.outcome = OUTCOME_INCONCLUSIVE;
+    }
+    return change;
 }
 
-// A drop by either timer counts; otherwise the profiler speaks.
-static Test test_point(Judge *judge, const Point *base, const Point *now) {
-    const Test host = test_timer(judge, base, now, TIMER_HOST);
-    if (point_best_timer(base) == TIMER_HOST || point_best_timer(now) == TIMER_HOST) {
-        return host;
+// The better timer speaks, but the host clock also sees the cost of a launch.
+static PointChange test_point(const Judge *judge, const Point *base, const Point *now) {
+    const bool is_headline = keys_have(&judge->headlines, &base->key);
+    const Timer timer = MIN(point_best_timer(base), point_best_timer(now));
+    PointChange best = test_timer(judge, base, now, timer, is_headline);
+    if (timer == TIMER_HOST || best.change == CHANGE_SLOWER) {
+        return best;
     }
-    const Test profiler = test_timer(judge, base, now, TIMER_PROFILER);
-    const bool host_says_more = host.change != profiler.change &&
-                                profiler.change != CHANGE_SLOWER && host.change != CHANGE_NONE;
-    return host_says_more ? host : profiler;
+    PointChange host = test_timer(judge, base, now, TIMER_HOST, false);
+    const bool says_more = host.change == CHANGE_SLOWER ||
+                           (host.change == CHANGE_FASTER && best.outcome == OUTCOME_PASS &&
+                            best.change != CHANGE_FASTER && !is_headline);
+    host.is_headline = is_headline;
+    return says_more ? host : best;
 }
 
 static Change change_of_status(PointStatus before, PointStatus after) {
@@ -108,33 +120,35 @@ static Change change_of_status(PointStatus before, PointStatus after) {
 
 // Where the baseline's own shape ran too, it decides: retuning must neither hide a drop nor
 // invent one.
-static void weigh_old_shape(Judge *judge, PointChange *change) {
+static void weigh_old_shape(const Judge *judge, PointChange *change) {
     if (change->in_old_shape->status != STATUS_OK) {
         change->change = change_of_status(STATUS_OK, change->in_old_shape->status);
         return;
     }
-    const Test old_shape = test_point(judge, change->base, change->in_old_shape);
+    const PointChange old_shape = test_point(judge, change->base, change->in_old_shape);
     change->old_shape_percent = old_shape.percent;
+    change->outcome = old_shape.outcome;
+    change->allowance = old_shape.allowance;
     if (old_shape.change == CHANGE_SLOWER || old_shape.change == CHANGE_UNSTEADY) {
         change->change = old_shape.change;
-    } else if (change->change == CHANGE_SLOWER) {
+    } else if (change->change == CHANGE_SLOWER || change->change == CHANGE_UNSTEADY) {
         change->change = CHANGE_RETUNED;
     }
 }
 
-static PointChange compare_points(Judge *judge, const Point *base, const Point *now) {
-    PointChange change = {base, now, .percent = NAN, .old_shape_percent = NAN,
-                          .detectable_percent = NAN};
+static PointChange compare_points(const Judge *judge, const Point *base, const Point *now) {
     if (!base || base->status != STATUS_OK || now->status != STATUS_OK) {
-        change.change = change_of_status(base ? base->status : STATUS_SKIPPED, now->status);
-        return change;
+        return (PointChange){
+            base,
+            now,
+            .change = change_of_status(base ? base->status : STATUS_SKIPPED, now->status),
+            .percent = NAN,
+            .low_percent = NAN,
+            .high_percent = NAN,
+            .old_shape_percent = NAN,
+            .allowance = {NAN, NAN}};
     }
-    const Test test = test_point(judge, base, now);
-    change.change = test.change;
-    change.timer = test.timer;
-    change.percent = test.percent;
-    change.detectable_percent = test.detectable_percent;
-    change.noise_bound = test.noise_bound;
+    PointChange change = test_point(judge, base, now);
     PointKey key = now->key;
     key.variant = VARIANT_BASELINE_SHAPE;
     const Point *again = points_find(&judge->comparison->now->points, &key);
@@ -144,62 +158,6 @@ static PointChange compare_points(Judge *judge, const Point *base, const Point *
         weigh_old_shape(judge, &change);
     }
     return change;
-}
-
-static bool in_family(const PointChange *change, Suite suite, uint32_t ops) {
-    return !isnan(change->percent) && change->now->key.suite == suite &&
-           (ops & BIT(change->now->key.op));
-}
-
-static double deciding_gain(const PointChange *change) {
-    return log1p((isnan(change->old_shape_percent) ? change->percent : change->old_shape_percent) /
-                 100);
-}
-
-// Points that are each too noisy to tell can still tell together, by their median. On a CPU, a
-// single point may halve by chance, but most of an operation's points do not.
-static void judge_family(DeviceComparison *comparison, Suite suite, uint32_t ops) {
-    double *gains = allocate_zeroed(comparison->changes.count, sizeof *gains);
-    double *bounds = allocate_zeroed(comparison->changes.count, sizeof *bounds);
-    size_t count = 0;
-    FOR_EACH (const PointChange, change, comparison->changes) {
-        if (in_family(change, suite, ops)) {
-            gains[count] = deciding_gain(change) + disturbance(&change->now->timings[change->timer],
-                                                               &comparison->now->info);
-            bounds[count++] = change->noise_bound;
-        }
-    }
-    // Points share much of their noise, so many count for no more than a few.
-    const double independent = fmin((double)count, MOST_INDEPENDENT_POINTS);
-    const double by_noise =
-        fmin(sort_for_median(bounds, count) / sqrt(independent), log(most_excused_together));
-    const Doubt doubt = {by_noise, .threshold_percent = comparison->threshold_percent};
-    const bool slower =
-        count >= LEAST_FAMILY && is_really_slower(-sort_for_median(gains, count), doubt);
-    FOR_EACH (PointChange, change, comparison->changes) {
-        const bool excused = change->change == CHANGE_NONE || change->change == CHANGE_UNSTEADY;
-
-        if (slower && excused && in_family(change, suite, ops) &&
-            is_really_slower(-deciding_gain(change), doubt)) {
-            change->change = CHANGE_SLOWER;
-        }
-    }
-    if (count >= LEAST_FAMILY) {
-        comparison->detectable_together_percent =
-            fmin(comparison->detectable_together_percent, slowdown_bound_percent(doubt));
-    }
-    free(gains);
-    free(bounds);
-}
-
-static void judge_families(DeviceComparison *comparison) {
-    for (Suite suite = 0; suite < SUITE_COUNT && policy_of(&comparison->now->info).is_noisy;
-         suite++) {
-        judge_family(comparison, suite, UINT32_MAX);
-        for (Op op = 0; op < OP_COUNT; op++) {
-            judge_family(comparison, suite, BIT(op));
-        }
-    }
 }
 
 // Wrong data counts even in the shape of some other baseline.
@@ -220,18 +178,29 @@ static size_t own_points(const DeviceRun *run) {
     return count;
 }
 
+static Judge judge_for(DeviceComparison *comparison) {
+    const DeviceRun *base = comparison->base;
+    const DeviceRun *now = comparison->now;
+    const Tolerance *tolerance = &comparison->tolerance;
+    Judge judge = {comparison,
+                   .headlines = deciding_points(base, tolerance->is_narrowed ? now : base)};
+    const size_t tests = TIMER_COUNT * MAX(MIN(own_points(base), own_points(now)), 1);
+    const double rate = FALSE_ALARM_RATE / (tolerance->in_turns ? independent_looks : 1);
+    judge.tails[false] = (1 - headlines_part) * rate / (double)tests;
+    judge.tails[true] = headlines_part * rate / (double)MAX(judge.headlines.count, 1);
+    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+        judge.noises[timer] =
+            tolerance->in_turns ? noises_of_ratios(base, now, timer) : noises_of_run(base, timer);
+    }
+    return judge;
+}
+
 DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
                               const Tolerance *tolerance) {
-    DeviceComparison comparison = {base, now,
-                                   threshold_for(&base->info, tolerance->threshold_percent),
-                                   .allow_known_failures = tolerance->allow_known_failures,
-                                   .detectable_together_percent = NAN};
-    const size_t tests = TIMER_COUNT * MAX(MIN(own_points(base), own_points(now)), 1);
-    Judge judge = {.comparison = &comparison, .tail = false_alarm_rate / (double)tests};
-    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
-        judge.base_noise[timer] = noise_estimate(base, timer);
-        judge.new_noise[timer] = noise_estimate(now, timer);
-    }
+    DeviceComparison comparison = {base, now, .tolerance = *tolerance};
+    comparison.tolerance.threshold_percent =
+        threshold_for(&base->info, tolerance->threshold_percent);
+    Judge judge = judge_for(&comparison);
     size_t matched = 0;
     FOR_EACH (const Point, point, now->points) {
         const Point *before = point->key.variant == VARIANT_BASELINE_SHAPE
@@ -242,33 +211,50 @@ DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
                 : before || point->status == STATUS_FAILED) {
             const PointChange change = compare_points(&judge, before, point);
             *LIST_ADD(&comparison.changes) = change;
-
+            comparison.counts[change.change]++;
             matched += before != NULL;
         }
     }
-    judge_families(&comparison);
-    FOR_EACH (const PointChange, change, comparison.changes) {
-        comparison.counts[change->change]++;
+    FOR_EACH (const PointKey, key, judge.headlines) {
+        if (!points_find(&now->points, key)) {
+            *LIST_ADD(&comparison.lacking) = *key;
+        }
     }
     comparison.only_in_base = own_points(base) - matched;
     comparison.only_in_new = own_points(now) - matched;
     for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
-        free(judge.base_noise[timer]);
-        free(judge.new_noise[timer]);
+        free(judge.noises[timer]);
     }
+    free(judge.headlines.items);
     return comparison;
+}
+
+void device_comparison_free(DeviceComparison *comparison) {
+    free(comparison->changes.items);
+    free(comparison->lacking.items);
+}
+
+static int key_against_change(const void *key, const void *change) {
+    return key_compare(key, &((const PointChange *)change)->now->key);
+}
+
+const PointChange *change_at(const DeviceComparison *comparison, const PointKey *key) {
+    return comparison->changes.count
+               ? bsearch(key, comparison->changes.items, comparison->changes.count,
+                         sizeof(PointChange), key_against_change)
+               : NULL;
 }
 
 bool change_is_regression(const DeviceComparison *comparison, Change change) {
     return change == CHANGE_SLOWER || change == CHANGE_BROKE || change == CHANGE_LOST ||
-           (change == CHANGE_STILL_FAILING && !comparison->allow_known_failures);
+           (change == CHANGE_STILL_FAILING && !comparison->tolerance.allow_known_failures);
 }
 
 bool comparison_has_new_fault(const DeviceComparison *comparison) {
     size_t known = 0;
     FOR_EACH (const Notice, fault, comparison->now->faults) {
-        known +=
-            comparison->allow_known_failures && notices_have_like(&comparison->base->faults, fault);
+        known += comparison->tolerance.allow_known_failures &&
+                 notices_have_like(&comparison->base->faults, fault);
     }
     return known < comparison->now->faults.count;
 }

@@ -1,13 +1,16 @@
 // One device's run against its baseline. docs/regressions.md explains the method.
 #pragma once
 
+#include "analysis/slowdown.h"
 #include "model/result.h"
 
 typedef enum {
     CHANGE_NONE,
     CHANGE_SLOWER,
-    CHANGE_UNSTEADY, // slower in the median, but not in its fastest rounds
+    CHANGE_UNSTEADY, // slower in the median, but not in its fast round or on a busy device
     CHANGE_FASTER,
+    CHANGE_SLIGHTLY_SLOWER, // beyond the noise, but under the threshold
+    CHANGE_SLIGHTLY_FASTER,
     CHANGE_BROKE, // failed, and did not in the baseline
     CHANGE_LOST,  // had a figure, and is now skipped
     CHANGE_STILL_FAILING,
@@ -23,38 +26,43 @@ typedef struct {
     const Point *base; // NULL for a failed point that the baseline lacks
     const Point *now;
     const Point *in_old_shape; // or NULL
+    bool is_headline;
     Change change;
-    Timer timer;    // that the next three come from
-    double percent; // change in speed; NAN without two figures
+    Outcome outcome;    // of its figures
+    Timer timer;        // that the rest comes from
+    double percent;     // change in speed; NAN without two figures
+    double low_percent; // its 95% interval; NAN if the noise is unknown
+    double high_percent;
     double old_shape_percent;
-    double detectable_percent; // the smallest drop that would have counted
-    double noise_bound;        // the t-test's part in that, as a logarithm
+    Allowance allowance;
 } PointChange;
 
 typedef struct {
     double threshold_percent; // NAN for the default
     bool allow_known_failures;
+    bool is_narrowed; // the new run has just those of the baseline's points that the user chose
+    bool in_turns;    // the two were measured in turns, round by round
 } Tolerance;
 
 typedef struct {
     const DeviceRun *base;
     const DeviceRun *now;
-    double threshold_percent;
-    bool allow_known_failures;
-    double detectable_together_percent; // by most of an operation's points; NAN if not tested
-    bool noise_is_assumed;              // neither run has two rounds
-    LIST(PointChange) changes;          // sorted by key
+    Tolerance tolerance;       // with its threshold settled
+    LIST(PointChange) changes; // sorted by key
     size_t counts[CHANGE_COUNT];
     size_t only_in_base;
     size_t only_in_new;
+    KeyList lacking; // the baseline's headlines that the new run does not have
 } DeviceComparison;
 
 double threshold_for(const DeviceInfo *device, double given_percent);
 
-// Free `changes.items` afterwards.
 DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
                               const Tolerance *tolerance);
+void device_comparison_free(DeviceComparison *comparison);
 
+// NULL if the two have no such point in common.
+const PointChange *change_at(const DeviceComparison *comparison, const PointKey *key);
 bool change_is_regression(const DeviceComparison *comparison, Change change);
 // A fault of the driver that belongs to no point.
 bool comparison_has_new_fault(const DeviceComparison *comparison);

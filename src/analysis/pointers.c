@@ -1,22 +1,10 @@
 #include "analysis/pointers.h"
 
+#include "analysis/noise.h"
 #include "analysis/slowdown.h"
-#include "analysis/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-// Few rounds say little alone, so each size borrows the scatter of those next to it.
-enum { NEIGHBOURS = 2 };
-
-static const double tail = 0.005;
-
-typedef struct {
-    uint32_t rounds;
-    double squares; // of its ratios' logarithms, about their mean
-    double least;
-    double most;
-} Scatter;
 
 static const Point *rival_of(const DeviceRun *run, const Point *one) {
     PointKey key = one->key;
@@ -36,65 +24,42 @@ uint32_t contest_streams(const DeviceRun *run) {
     return most;
 }
 
-static Scatter pair_rounds(const Timing *one, const Timing *many, double *ratio) {
-    Scatter scatter = {.rounds = MIN(one->round_count, many->round_count)};
-    double gains[MAX_ROUNDS] = {0};
-    double mean = 0;
-    for (uint32_t i = 0; i < scatter.rounds; i++) {
-        gains[i] = log(one->round_ns[i] / many->round_ns[i]);
-        mean += gains[i] / scatter.rounds;
-    }
-    for (uint32_t i = 0; i < scatter.rounds; i++) {
-        scatter.squares += pow(gains[i] - mean, 2);
-    }
-    *ratio =
-        scatter.rounds ? exp(sort_for_median(gains, scatter.rounds)) : many->value / one->value;
-    scatter.least = gains[0];
-    scatter.most = gains[MAX(scatter.rounds, 1) - 1];
-    return scatter;
-}
-
-// A side wins only if it is ahead in every round, too.
-static void decide(Duel *duel, const Scatter *own, const Scatter *near, size_t count,
+static void decide(Duel *duel, const Pairing *pairing, const Noise *noise,
                    double threshold_percent) {
-    double squares = 0;
-    unsigned degrees = 0;
-    for (const Scatter *other = near; other < near + count; other++) {
-        squares += other->squares;
-        degrees += MAX(other->rounds, 1) - 1;
-    }
-    if (own->rounds < 2 || degrees == 0) {
-        return;
-    }
-    const Doubt doubt = {student_quantile(tail, degrees) * sqrt(squares / degrees / own->rounds),
-                         .threshold_percent = threshold_percent};
-    const double gain = log(duel->ratio);
-    duel->low = exp(gain - doubt.noise);
-    duel->high = exp(gain + doubt.noise);
-    duel->winner = is_really_slower(gain, doubt) && own->least > 0   ? WINNER_MANY
-                   : is_really_slower(-gain, doubt) && own->most < 0 ? WINNER_ONE
-                                                                     : WINNER_NEITHER;
+    const double variance = pairing_variance(pairing, noise);
+    const Allowance allowance = {chance_bound(variance, noise->degrees, FALSE_ALARM_RATE),
+                                 threshold_percent};
+    const double margin = interval_bound(variance, noise->degrees);
+    duel->ratio = exp(pairing->gain);
+    duel->low = exp(pairing->gain - margin);
+    duel->high = exp(pairing->gain + margin);
+    duel->winner = !noise->degrees                      ? WINNER_UNKNOWN
+                   : exceeds(pairing->gain, allowance)  ? WINNER_MANY
+                   : exceeds(-pairing->gain, allowance) ? WINNER_ONE
+                                                        : WINNER_NEITHER;
 }
 
 DuelList duels_of(const DeviceRun *run, Op op, uint32_t streams, Timer timer) {
     DuelList duels = {0};
-    Scatter *scatters = allocate_zeroed(run->points.count, sizeof *scatters);
-    FOR_EACH (const Point, one, run->points) {
-        const Point *many =
-            one->key.op == op && one->key.streams == streams ? rival_of(run, one) : NULL;
-        if (many && one->timings[timer].value > 0 && many->timings[timer].value > 0) {
+    Pairing *pairings = allocate_zeroed(run->points.count, sizeof *pairings);
+    Noise *noises = allocate_zeroed(run->points.count, sizeof *noises);
+    for (size_t i = 0; i < run->points.count; i++) {
+        const Point *one = &run->points.items[i];
+        const Point *many = one->key.streams == streams ? rival_of(run, one) : NULL;
+        const bool has_both =
+            many && one->timings[timer].value > 0 && many->timings[timer].value > 0;
+        pairings[i] =
+            has_both ? pair_rounds(run, one, many, timer, &noises[i]) : (Pairing){.gain = NAN};
+    }
+    noises_share(noises, run->points.count);
+    for (size_t i = 0; i < run->points.count; i++) {
+        if (run->points.items[i].key.op == op && !isnan(pairings[i].gain)) {
             Duel *duel = LIST_ADD(&duels);
-            *duel = (Duel){one, .low = NAN, .high = NAN, .winner = WINNER_UNKNOWN};
-            scatters[duels.count - 1] =
-                pair_rounds(&one->timings[timer], &many->timings[timer], &duel->ratio);
+            duel->one = &run->points.items[i];
+            decide(duel, &pairings[i], &noises[i], policy_of(&run->info).threshold_percent);
         }
     }
-    for (size_t i = 0; i < duels.count; i++) {
-        const size_t first = i - MIN(i, NEIGHBOURS);
-        decide(&duels.items[i], &scatters[i], scatters + first,
-               MIN(i + NEIGHBOURS + 1, duels.count) - first,
-               policy_of(&run->info).threshold_percent);
-    }
-    free(scatters);
+    free(pairings);
+    free(noises);
     return duels;
 }

@@ -9,7 +9,7 @@ typedef enum { WINNER_ONE, WINNER_MANY, WINNER_NEITHER, WINNER_UNKNOWN } Winner;
 typedef struct {
     const Point *one;
     double ratio; // the speed of many over that of one
-    double low;   // the range that chance explains; NAN from one round
+    double low;   // its 95% interval; NAN from one round
     double high;
     Winner winner;
 } Duel;

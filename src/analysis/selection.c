@@ -108,3 +108,16 @@ bool select_devices(const DeviceList *devices, const char *selector, const char 
     }
     return true;
 }
+
+bool select_one_device(const DeviceList *devices, const char *selector, const char *platform,
+                       DeviceInfo *device, Problem *problem) {
+    DeviceList chosen = {0};
+    const bool selected =
+        select_devices(devices, selector, platform, false, &chosen, problem) &&
+        (chosen.count == 1 || fail(problem, PROBLEM_USAGE, "this command is for one device"));
+    if (selected) {
+        *device = *chosen.items;
+    }
+    free(chosen.items);
+    return selected;
+}

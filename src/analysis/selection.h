@@ -8,6 +8,10 @@
 bool select_devices(const DeviceList *devices, const char *selector, const char *platform,
                     bool several_will_do, DeviceList *chosen, Problem *problem);
 
+// The same, for a command that takes exactly one.
+bool select_one_device(const DeviceList *devices, const char *selector, const char *platform,
+                       DeviceInfo *device, Problem *problem);
+
 // True for a NULL `platform`.
 bool device_is_on_platform(const DeviceInfo *device, const char *platform);
 // Adds a line for each device to the error, and returns false.

@@ -32,41 +32,42 @@ static void note_number(TextList *differences, const char *what, uint32_t before
 }
 
 static const char *use_of(const DeviceRun *run) {
-    return notices_have(&run->warnings, PROBLEM_BUSY) ? "seen" : "none seen";
+    return run_was_busy(run) ? "seen" : "none seen";
 }
 
-void differences_of(const Result *base, const Result *now, const DeviceComparison *comparison,
-                    TextList *differences) {
+TextList differences_of(const Result *base, const DeviceRun *base_run, const Result *now,
+                        const DeviceRun *new_run) {
+    TextList differences = {0};
     static const char *const modes[] = {
         [ANSWER_UNKNOWN] = "unknown", [ANSWER_NO] = "off", [ANSWER_YES] = "on"};
     static const char *const trust[] = {"not believed", "sound"};
-    const DeviceInfo *before = &comparison->base->info;
-    const DeviceInfo *after = &comparison->now->info;
-    note(differences, "host", base->host.name, now->host.name);
-    note(differences, "device", device_title(before), device_title(after));
-    note(differences, "UUID", before->uuid, after->uuid);
-    note(differences, "PCI address", before->pci, after->pci);
-    note(differences, "platform", before->platform, after->platform);
-    note(differences, "driver", before->driver, after->driver);
-    note(differences, "OS", base->host.os, now->host.os);
-    note(differences, "OS kernel", base->host.kernel, now->host.kernel);
-    note(differences, "ECC", modes[before->hardware.ecc], modes[after->hardware.ecc]);
-    note_number(differences, "memory clock, MHz", before->hardware.memory_clock_mhz,
+    const DeviceInfo *before = &base_run->info;
+    const DeviceInfo *after = &new_run->info;
+    note(&differences, "host", base->host.name, now->host.name);
+    note(&differences, "device", device_title(before), device_title(after));
+    note(&differences, "UUID", before->uuid, after->uuid);
+    note(&differences, "PCI address", before->pci, after->pci);
+    note(&differences, "platform", before->platform, after->platform);
+    note(&differences, "driver", before->driver, after->driver);
+    note(&differences, "OS", base->host.os, now->host.os);
+    note(&differences, "OS kernel", base->host.kernel, now->host.kernel);
+    note(&differences, "ECC", modes[before->hardware.ecc], modes[after->hardware.ecc]);
+    note_number(&differences, "memory clock, MHz", before->hardware.memory_clock_mhz,
                 after->hardware.memory_clock_mhz);
-    note_number(differences, "memory clock under load, MHz",
-                comparison->base->throttling.lowest_memory_clock_mhz,
-                comparison->now->throttling.lowest_memory_clock_mhz);
-    note(differences, "other work on the device", use_of(comparison->base),
-         use_of(comparison->now));
-    note_number(differences, "compute units", before->compute_units, after->compute_units);
-    note_number(differences, "PCIe lanes", before->hardware.link_width, after->hardware.link_width);
-    note(differences, "throttling", comparison->base->throttling.reasons,
-         comparison->now->throttling.reasons);
-    note(differences, "profiler", trust[comparison->base->timers.profiler_trusted],
-         trust[comparison->now->timers.profiler_trusted]);
-    note_variables(differences, &base->host, &base->host, &now->host);
-    note_variables(differences, &now->host, &base->host, &now->host);
-    note_number(differences, "rounds", base->settings.rounds, now->settings.rounds);
-    note(differences, "bwsweep", base->tool.version, now->tool.version);
-    note(differences, "kernel source", base->tool.kernel_hash, now->tool.kernel_hash);
+    note_number(&differences, "memory clock under load, MHz",
+                base_run->throttling.lowest_memory_clock_mhz,
+                new_run->throttling.lowest_memory_clock_mhz);
+    note(&differences, "other work on the device", use_of(base_run), use_of(new_run));
+    note_number(&differences, "compute units", before->compute_units, after->compute_units);
+    note_number(&differences, "PCIe lanes", before->hardware.link_width,
+                after->hardware.link_width);
+    note(&differences, "throttling", base_run->throttling.reasons, new_run->throttling.reasons);
+    note(&differences, "profiler", trust[base_run->timers.profiler_trusted],
+         trust[new_run->timers.profiler_trusted]);
+    note_variables(&differences, &base->host, &base->host, &now->host);
+    note_variables(&differences, &now->host, &base->host, &now->host);
+    note_number(&differences, "rounds", base->settings.rounds, now->settings.rounds);
+    note(&differences, "bwsweep", base->tool.version, now->tool.version);
+    note(&differences, "kernel source", base->tool.kernel_hash, now->tool.kernel_hash);
+    return differences;
 }

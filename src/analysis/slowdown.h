@@ -1,16 +1,37 @@
-// The one rule for "really slower". All but the threshold are natural logarithms, so 0.01 is 1%.
+// The one decision: is this really slower? All but the threshold are natural logarithms.
 #pragma once
 
-#include <stdbool.h>
+#include "base/problem.h"
+
+// For a whole comparison, fleet or trend.
+#define FALSE_ALARM_RATE 0.005
+
+// In order of gravity.
+typedef enum { OUTCOME_PASS, OUTCOME_INCONCLUSIVE, OUTCOME_REGRESSION } Outcome;
+extern const char *const outcome_names[];
+// The verdict where input is unreadable, incomplete or unrelated.
+#define CANNOT_JUDGE "cannot judge"
+
+ExitStatus outcome_status(Outcome outcome);
+
+// It owes nothing to the new run's times, so no slower round can loosen it.
+typedef struct {
+    double noise; // the largest drop that chance explains
+    double threshold_percent;
+} Allowance;
 
 typedef struct {
-    double noise; // the largest difference that chance explains
-    double threshold_percent;
-    double disturbance; // how much of the slower side's time the fastest of its rounds did not have
-} Doubt;
+    double median; // of the new rounds, against the reference
+    double fast;   // of the fast round, which interference has slowed least
+} Drop;
 
-// The smallest drop that counts.
-double slowdown_bound(Doubt doubt);
-double slowdown_bound_percent(Doubt doubt);
-// Whether a drop is beyond both noise and the threshold, even in the fastest rounds.
-bool is_really_slower(double drop, Doubt doubt);
+// Beyond both the threshold and the noise.
+bool exceeds(double drop, Allowance allowance);
+// The smallest drop that does.
+double visible_drop_percent(Allowance allowance);
+// Whether that is at most twice the threshold.
+bool sees_enough(Allowance allowance);
+// How large the true drop may be, where `drop` was measured.
+double possible_drop_percent(double drop, Allowance allowance);
+
+Outcome judge_drop(Drop drop, Allowance allowance, bool is_headline);

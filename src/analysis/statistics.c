@@ -19,6 +19,17 @@ double sort_for_median(double *values, size_t count) {
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+double variance_of(const double *values, size_t count) {
+    double mean = 0;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double step = values[i] - mean;
+        mean += step / (double)(i + 1);
+        squares += step * (values[i] - mean);
+    }
+    return squares / (double)(count - 1);
+}
+
 // P(|T| < t) as a function of the angle atan(t / sqrt(degrees)): Abramowitz and Stegun, 26.7.3-4.
 static double student_central(double angle, unsigned degrees) {
     const double cosine = cos(angle);
@@ -32,7 +43,7 @@ static double student_central(double angle, unsigned degrees) {
     return odd ? (angle + sin(angle) * sum) / right_angle : sin(angle) * sum;
 }
 
-double student_quantile(double tail, unsigned degrees) {
+static double search_quantile(double tail, unsigned degrees) {
     double low = 0;
     double high = right_angle;
     for (int halving = 0; halving < 40; halving++) {
@@ -40,4 +51,21 @@ double student_quantile(double tail, unsigned degrees) {
         *(student_central(middle, degrees) < 1 - 2 * tail ? &low : &high) = middle;
     }
     return sqrt(degrees) * tan(low);
+}
+
+// A comparison asks for the same few, hundreds of times.
+double student_quantile(double tail, unsigned degrees) {
+    enum { KEPT = 256 };
+    static _Thread_local struct {
+        double tail;
+        unsigned degrees;
+        double quantile;
+    } kept[KEPT];
+    const size_t slot = (size_t)(16 * degrees - log2(tail)) % KEPT;
+    if (kept[slot].tail != tail || kept[slot].degrees != degrees) {
+        kept[slot].tail = tail;
+        kept[slot].degrees = degrees;
+        kept[slot].quantile = search_quantile(tail, degrees);
+    }
+    return kept[slot].quantile;
 }

@@ -132,10 +132,11 @@ bool parse_seconds(const char *text, double *seconds, Problem *problem) {
     const char *unit = text;
     const bool numeric = scan_decimal(&unit, seconds);
     const bool minutes = numeric && (is_word(unit, "m") || is_word(unit, "min"));
+    const bool hours = numeric && is_word(unit, "h");
     const bool known =
-        minutes || (numeric && (!*unit || is_word(unit, "s") || is_word(unit, "sec")));
-    if (minutes) {
-        *seconds *= 60;
+        minutes || hours || (numeric && (!*unit || is_word(unit, "s") || is_word(unit, "sec")));
+    if (minutes || hours) {
+        *seconds *= hours ? 3600 : 60;
     }
     if (!known || *seconds <= 0 || *seconds > 86400) {
         return refuse(text, "a time in seconds, above 0 and up to 86400", problem);

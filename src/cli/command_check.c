@@ -106,52 +106,31 @@ static bool plan(Live *live, const Options *options, Result *base, Problem *prob
     return planned;
 }
 
-static void measure(Live *live, const Options *options, const Settings *settings,
-                    const Result *base) {
+static void measure(Live *live, const Settings *settings, const Result *base,
+                    const Tolerance *tolerance) {
     Result *result = &live->run.result;
     live_measure(live, settings);
     for (size_t i = 0; i < result->devices.count && result->complete; i++) {
         result->complete = recheck_suspects(&live->crew, settings, &base->devices.items[i],
-                                            &result->devices.items[i], &options->tolerance);
+                                            &result->devices.items[i], tolerance);
     }
     live_finish(live);
 }
 
-// Wrong data is a fault of the driver, unless the baseline had it too and the user allows that.
-static bool has_new_fault(const Comparison *comparison) {
-    bool fault = false;
-    FOR_EACH (const Pair, pair, comparison->pairs) {
-        fault |= comparison_has_new_fault(&pair->points) || pair->points.counts[CHANGE_BROKE] ||
-                 (pair->points.counts[CHANGE_STILL_FAILING] && !pair->points.allow_known_failures);
-    }
-    return fault;
-}
-
-static bool has_figures(const Comparison *comparison) {
-    bool any = false;
-    FOR_EACH (const Pair, pair, comparison->pairs) {
-        any |= comparison_figures(&pair->points) > 0;
-    }
-    return any;
-}
-
-static ExitStatus judge(const Live *live, const Options *options, const NamedResult *base) {
+static ExitStatus judge(const Live *live, const Options *options, const NamedResult *base,
+                        const Tolerance *tolerance) {
     const NamedResult both[] = {*base, live->run};
-    Comparison comparison = compare_results(both, COUNT_OF(both), &options->tolerance);
+    Comparison comparison = compare_results(both, COUNT_OF(both), tolerance);
     const Report report = compare_report(&comparison, options->charts);
-    ExitStatus status =
-        worse_status(deliver_run(options, &report, &live->run), comparison_status(&comparison));
+    ExitStatus status = deliver_run(options, &report, &live->run);
     print_comparison_problems(options, &comparison);
     status = worse_status(status, judge_requirement(options, &live->run.result));
     const ExitStatus trouble = report_trouble(&live->run.result, false);
-    if (trouble == EXIT_INTERRUPTED || has_new_fault(&comparison) || !live->run.result.complete) {
+    if (trouble == EXIT_INTERRUPTED || comparison_has_fault(&comparison) ||
+        !live->run.result.complete) {
         status = worse_status(status, trouble);
     }
-    // Wrong data at some points is a bad commit, not one that cannot be measured.
-    if (options->bisect && status == EXIT_FAULT && has_figures(&comparison) &&
-        live->run.result.complete) {
-        status = EXIT_CHECK_FAILED;
-    }
+    status = status_with_comparison(options, status, &comparison);
     comparison_free(&comparison);
     return status;
 }
@@ -164,14 +143,17 @@ static ExitStatus check(const Options *options, NamedResult *base) {
                                    : settings.timeout_seconds;
     settings.data = settings.data ? settings.data : BIT(DATA_WARM);
     settings = settings_completed(&settings);
+    Tolerance tolerance = options->tolerance;
+    tolerance.is_narrowed = true;
     Live live;
     Problem problem;
     const bool ready =
         live_open(&live, &settings, &problem) && plan(&live, options, &base->result, &problem);
     if (ready) {
-        measure(&live, options, &settings, &base->result);
+        measure(&live, &settings, &base->result, &tolerance);
     }
-    const ExitStatus status = ready ? judge(&live, options, base) : problem_print(&problem);
+    const ExitStatus status =
+        ready ? judge(&live, options, base, &tolerance) : problem_print(&problem);
     live_close(&live);
     return status;
 }
@@ -179,7 +161,7 @@ static ExitStatus check(const Options *options, NamedResult *base) {
 ExitStatus command_check(const Options *options) {
     ResultList saved = {0};
     Problem problem;
-    const bool loaded = load_operands(options, &saved);
+    const bool loaded = load_with_baseline(options, &saved);
     const bool usable = loaded && check_baseline(options, saved.items, &problem);
     const ExitStatus status = usable   ? check(options, saved.items)
                               : loaded ? problem_print(&problem)

@@ -7,7 +7,7 @@
 ExitStatus command_compare(const Options *options) {
     ResultList saved = {0};
     ExitStatus status = EXIT_USAGE;
-    if (load_operands(options, &saved)) {
+    if (load_with_baseline(options, &saved)) {
         Comparison comparison = compare_results(saved.items, saved.count, &options->tolerance);
         const Report report = compare_report(&comparison, options->charts);
         status = worse_status(deliver(options, &report), comparison_status(&comparison));

@@ -10,19 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool choose_one(const DeviceList *devices, const Options *options, DeviceInfo *device,
-                       Problem *problem) {
-    DeviceList chosen = {0};
-    const bool selected =
-        select_devices(devices, options->device, options->platform, false, &chosen, problem) &&
-        (chosen.count == 1 || fail(problem, PROBLEM_USAGE, "an estimate is for one device"));
-    if (selected) {
-        *device = *chosen.items;
-    }
-    free(chosen.items);
-    return selected;
-}
-
 // `file` holds only the device in question.
 static ExitStatus answer(const Options *options, const NamedResult *file) {
     const Estimate estimate = estimate_make(file->result.devices.items, &options->workload);
@@ -46,7 +33,8 @@ static ExitStatus answer_from_file(const Options *options, const NamedResult *fi
     }
     DeviceInfo device;
     Problem problem;
-    const bool chosen = choose_one(&devices, options, &device, &problem);
+    const bool chosen =
+        select_one_device(&devices, options->device, options->platform, &device, &problem);
     free(devices.items);
     if (!chosen) {
         return problem_print(&problem);
@@ -64,8 +52,9 @@ static ExitStatus measure_and_answer(const Options *options) {
     Live live;
     DeviceInfo device;
     Problem problem;
-    const bool ready = live_open(&live, &settings, &problem) &&
-                       choose_one(&live.devices, options, &device, &problem);
+    const bool ready =
+        live_open(&live, &settings, &problem) &&
+        select_one_device(&live.devices, options->device, options->platform, &device, &problem);
     if (ready) {
         estimate_plan(&options->workload, &device, &settings);
         live_add_device(&live, options, &device);

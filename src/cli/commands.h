@@ -9,6 +9,8 @@ ExitStatus command_show(const Options *options);
 ExitStatus command_plot(const Options *options);
 ExitStatus command_compare(const Options *options);
 ExitStatus command_check(const Options *options);
+ExitStatus command_ab(const Options *options);
+ExitStatus command_trend(const Options *options);
 ExitStatus command_fleet(const Options *options);
 ExitStatus command_estimate(const Options *options);
 ExitStatus command_specs(const Options *options);

@@ -39,5 +39,6 @@ void help_write(Command command, FILE *out) {
 }
 
 const char exit_status_help[] =
-    "0 fine; 1 a check failed; 2 wrong usage, or a file that cannot be read, written or compared; "
+    "0 fine; 1 a check failed; 2 wrong usage, a file that cannot be read or written, or an "
+    "inconclusive comparison; "
     "3 no device, or a fault of the device or driver; 130 interrupted.";

@@ -18,9 +18,15 @@
 #include <string.h>
 
 bool live_open(Live *live, const Settings *settings, Problem *problem) {
+    return live_open_with(live, settings, NULL, problem);
+}
+
+bool live_open_with(Live *live, const Settings *settings, const TextList *environment,
+                    Problem *problem) {
     *live = (Live){.crew = crew_make(settings->timeout_seconds),
                    .run = {.path = "", .result.complete = true},
                    .started_ns = clock_ns()};
+    live->crew.environment = environment;
     crew_spares(&live->crew, MIN(settings->rounds, MOST_IN_SHIFT));
     Result *result = &live->run.result;
     date_now(result->started);

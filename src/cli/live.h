@@ -15,6 +15,9 @@ typedef struct {
 // Looks for devices, and fails if there is none. Meanwhile it starts workers for the settings'
 // rounds. Call live_close whatever the outcome.
 bool live_open(Live *live, const Settings *settings, Problem *problem);
+// The same, with NAME=VALUE lines for its workers, which must outlive it.
+bool live_open_with(Live *live, const Settings *settings, const TextList *environment,
+                    Problem *problem);
 void live_close(Live *live);
 
 // Adds a device to the run, with its peak.

@@ -125,6 +125,18 @@ static bool set_threshold(const char *text, Options *options, Problem *problem) 
     return parse_percent(text, &options->tolerance.threshold_percent, problem);
 }
 
+static bool add_to_base(const char *text, Options *options, Problem *problem) {
+    return side_setup_add(&options->sides[0], text, problem);
+}
+
+static bool add_to_new(const char *text, Options *options, Problem *problem) {
+    return side_setup_add(&options->sides[1], text, problem);
+}
+
+static bool set_time(const char *text, Options *options, Problem *problem) {
+    return parse_seconds(text, &options->time_limit_seconds, problem);
+}
+
 static bool set_read(const char *text, Options *options, Problem *problem) {
     return parse_bytes(text, &options->workload.read_bytes, problem);
 }
@@ -201,11 +213,13 @@ enum {
     CHECK = BIT(COMMAND_CHECK),
     FLEET = BIT(COMMAND_FLEET),
     ESTIMATE = BIT(COMMAND_ESTIMATE),
-    MEASURING = SWEEP | CHECK,
+    AB = BIT(COMMAND_AB),
+    TREND = BIT(COMMAND_TREND),
+    MEASURING = SWEEP | CHECK | AB,
     DISCOVERING = MEASURING | ESTIMATE | BIT(COMMAND_DEVICES),
-    COMPARING = CHECK | BIT(COMMAND_COMPARE),
+    COMPARING = CHECK | AB | BIT(COMMAND_COMPARE),
     JUDGING = SWEEP | BIT(COMMAND_SHOW),
-    DRAWING = JUDGING | COMPARING | BIT(COMMAND_PLOT),
+    DRAWING = JUDGING | COMPARING | TREND | BIT(COMMAND_PLOT),
     ANY = BIT(COMMAND_COUNT) - 1,
     WRITING = ANY & ~BIT(COMMAND_GENERATE),
 };
@@ -215,7 +229,7 @@ const OptionRow option_rows[] = {
     {"min", 0, "SIZE", MEASURING, set_min,
      .help = "smallest buffer, such as 64K, 1.5G or plain bytes; always binary (default 64K)"},
     {"max", 0, "SIZE", MEASURING, set_max, .help = "largest buffer (default 1G)"},
-    {"steps", 0, "N", SWEEP, set_steps, .help = "sizes per doubling (default 1)"},
+    {"steps", 0, "N", SWEEP | AB, set_steps, .help = "sizes per doubling (default 1)"},
     {"sizes", 0, "LIST", MEASURING, set_sizes, .help = "exactly these sizes, rounded down to 1K"},
     {"ops", 0, "LIST", MEASURING, set_ops, .words = op_names,
      .help = "read, write, copy, triad (default: all but triad)"},
@@ -234,7 +248,7 @@ const OptionRow option_rows[] = {
     {"device", 'd', "SEL", DISCOVERING, set_device, .words = device_words,
      .help = "index, gpu, cpu, part of a name, PCI address, UUID, all or all-gpus"},
     {"platform", 0, "TEXT", DISCOVERING, set_platform, .help = "only this driver's devices"},
-    {"peak", 0, "RATE", JUDGING | CHECK | FLEET | BIT(COMMAND_PLOT), set_peak,
+    {"peak", 0, "RATE", JUDGING | CHECK | AB | FLEET | BIT(COMMAND_PLOT), set_peak,
      .help = "the advertised peak: 153.6, 3.35TB/s, 2xDDR5-5600, 128bit-LPDDR5X-7500"},
     {"require", 0, "PERCENT", JUDGING | CHECK | FLEET, set_require,
      .help = "exit 1 below this share of the peak: 85, or read=92,copy=88"},
@@ -242,16 +256,22 @@ const OptionRow option_rows[] = {
      .help = "times that each point is measured, each in a fresh process (default 3)"},
     {"timeout", 0, "SECONDS", DISCOVERING, set_timeout,
      .help = "longest wait for a driver that makes no progress (default 60)"},
-    {"threshold", 0, "PERCENT", COMPARING | FLEET, set_threshold,
-     .help = "smallest drop that counts (default 3, or 15 where memory is the host's)"},
+    {"threshold", 0, "PERCENT", COMPARING | FLEET | TREND, set_threshold,
+     .help = "smallest drop that counts (default 3, or 15 where memory is the host's; "
+             "always 3 for ab, and a third for trend)"},
     {"allow-known-failures", 0, NULL, COMPARING,
      .flag = offsetof(Options, tolerance.allow_known_failures),
      .help = "list points that failed in the baseline too, without failing on them"},
-    {"bisect", 0, NULL, CHECK, .flag = offsetof(Options, bisect),
-     .help = "exit as git bisect run expects: 125 when nothing could be measured"},
+    {"bisect", 0, NULL, CHECK | AB, .flag = offsetof(Options, bisect),
+     .help = "exit as git bisect run expects: 125 when the commit could not be judged"},
+    {"base", 0, "NAME=VALUE", AB, add_to_base,
+     .help = "driver=PATH, device=SEL, platform=TEXT or an environment variable (repeatable)"},
+    {"new", 0, "NAME=VALUE", AB, add_to_new, .help = "the same for the side that is judged"},
+    {"time", 0, "TIME", AB, set_time,
+     .help = "stop by then, such as 90s or 10m (default 5m, or 55s with --quick)"},
     {"expect", 0, "HxD", FLEET, set_expect,
      .help = "fail unless there are H hosts with D devices each, such as 64x8"},
-    {"since", 0, "DATE", FLEET, set_since, .help = "ignore runs before this UTC date and time"},
+    {"since", 0, "DATE", FLEET | TREND, set_since, .help = "ignore runs before this UTC date and time"},
     {"read", 0, "SIZE", ESTIMATE, set_read, .help = "bytes that the kernel reads, such as 40M"},
     {"write", 0, "SIZE", ESTIMATE, set_write, .help = "bytes that it writes"},
     {"took", 0, "TIME", ESTIMATE, set_took, .help = "what it took, such as 19us or 2.5ms"},

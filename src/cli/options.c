@@ -119,4 +119,7 @@ bool options_parse(int argc, char **argv, Options *options, Problem *problem) {
 void options_free(Options *options) {
     free(options->operands.items);
     free(options->outputs.items);
+    for (size_t i = 0; i < COUNT_OF(options->sides); i++) {
+        side_setup_free(&options->sides[i]);
+    }
 }

@@ -4,6 +4,7 @@
 #include "analysis/estimate.h"
 #include "analysis/point_changes.h"
 #include "analysis/requirement.h"
+#include "cli/sides.h"
 #include "model/settings.h"
 #include "report/report.h"
 
@@ -14,6 +15,8 @@ typedef enum {
     COMMAND_PLOT,
     COMMAND_COMPARE,
     COMMAND_CHECK,
+    COMMAND_AB,
+    COMMAND_TREND,
     COMMAND_FLEET,
     COMMAND_ESTIMATE,
     COMMAND_SPECS,
@@ -32,6 +35,8 @@ typedef struct {
     Requirement requirement;
     Tolerance tolerance;
     Workload workload;
+    SideSetup sides[2];        // base and new
+    double time_limit_seconds; // 0 if not given
     bool bisect;
     uint32_t expected_hosts;            // 0 if not given
     uint32_t expected_devices_per_host; // the same

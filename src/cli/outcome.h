@@ -10,6 +10,12 @@ ExitStatus judge_requirement(const Options *options, const Result *result);
 void print_problems(const Options *options, const TextList *problems);
 void print_comparison_problems(const Options *options, const Comparison *comparison);
 
+// Joins a live comparison's status to that of all else, and obeys --bisect.
+ExitStatus status_with_comparison(const Options *options, ExitStatus status,
+                                  const Comparison *comparison);
+
+// Its warnings, faults and failed points, under the name of its side.
+void print_trouble_of(const char *side, const DeviceRun *run);
 // Prints warnings and faults, and returns the status that they, an interruption or a run with no
 // figure call for.
 ExitStatus report_trouble(const Result *result, bool shown_on_stdout);

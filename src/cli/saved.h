@@ -7,4 +7,6 @@ typedef LIST(NamedResult) ResultList;
 
 // Loads them all and applies --peak. Prints an error for each file that fails.
 bool load_operands(const Options *options, ResultList *results);
+// The same, but the first may be a folder of runs.
+bool load_with_baseline(const Options *options, ResultList *results);
 void results_free(ResultList *results);

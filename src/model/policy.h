@@ -25,7 +25,6 @@ typedef struct {
 
     bool is_noisy;            // other programs slow it, for many seconds on end
     double threshold_percent; // the smallest drop that counts, by default
-    double most_disturbance;  // the factor by which interference can lengthen a round
     double timer_tolerance;   // how closely host clock and profiler must match to agree
     double plateau_tolerance;
     double weakest_operation; // that a healthy device may have, as a part of its best

@@ -25,6 +25,16 @@ DeviceRun *result_add_device(Result *result, const DeviceInfo *info) {
     return run;
 }
 
+void host_set_variable(Host *host, const char *name, const char *value) {
+    Variable *found = NULL;
+    FOR_EACH (Variable, variable, host->environment) {
+        found = strcmp(variable->name, name) == 0 ? variable : found;
+    }
+    found = found ? found : LIST_ADD(&host->environment);
+    TEXT_SET(found->name, "%s", name);
+    TEXT_SET(found->value, "%s", value);
+}
+
 void run_note_load(DeviceRun *run, const LoadState *state) {
     Hardware *hardware = &run->info.hardware;
     hardware->link_gtps = fmax(hardware->link_gtps, state->link_gtps);
@@ -80,6 +90,14 @@ void points_sort(PointList *points) {
 const Point *points_find(const PointList *points, const PointKey *key) {
     return points->count ? bsearch(key, points->items, points->count, sizeof *points->items, by_key)
                          : NULL;
+}
+
+bool keys_have(const KeyList *keys, const PointKey *key) {
+    bool found = false;
+    FOR_EACH (const PointKey, other, *keys) {
+        found |= key_compare(other, key) == 0;
+    }
+    return found;
 }
 
 size_t points_with_status(const PointList *points, PointStatus status) {

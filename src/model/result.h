@@ -100,6 +100,7 @@ typedef struct {
 } Level;
 
 typedef LIST(Point) PointList;
+typedef LIST(PointKey) KeyList;
 
 typedef struct {
     DeviceInfo info;
@@ -114,8 +115,9 @@ typedef struct {
     Verification verification;
     LIST(Level) levels;
     NoticeList warnings;
-    NoticeList faults; // what the driver or device did wrong; any makes the run exit 3
-    PointList points;  // sorted by key_compare, with no key twice
+    NoticeList faults;    // what the driver or device did wrong; any makes the run exit 3
+    PointList points;     // sorted by key_compare, with no key twice
+    uint32_t merged_runs; // in a folder's baseline, whose rounds are whole runs; else 0. Not saved
 } DeviceRun;
 
 typedef struct {
@@ -123,11 +125,13 @@ typedef struct {
     char value[256];
 } Variable;
 
+typedef LIST(Variable) VariableList;
+
 typedef struct {
     char name[128];
     char os[128];
     char kernel[128];
-    LIST(Variable) environment; // driver settings, from a fixed list of names
+    VariableList environment; // driver settings, from a fixed list of names
 } Host;
 
 typedef struct {
@@ -153,6 +157,7 @@ typedef struct {
 
 // Appends a device with nothing measured. The address holds until the next append.
 DeviceRun *result_add_device(Result *result, const DeviceInfo *info);
+void host_set_variable(Host *host, const char *name, const char *value);
 void run_note_load(DeviceRun *run, const LoadState *state);
 void verification_add(Verification *total, const Verification *more);
 void device_run_free(DeviceRun *run);
@@ -161,6 +166,7 @@ void result_free(Result *result);
 void points_sort(PointList *points);
 // NULL if the sorted list has no such point.
 const Point *points_find(const PointList *points, const PointKey *key);
+bool keys_have(const KeyList *keys, const PointKey *key);
 size_t points_with_status(const PointList *points, PointStatus status);
 // Of a device, and asked for: neither the host's memcpy nor a reference point counts.
 bool result_has_figure(const Result *result);

@@ -42,6 +42,7 @@ static const SuiteRow cache = {
 static const SuiteRow latency = {
     .unit = UNIT_LATENCY,
     .sizes = {4 * KIB, GIB, 2},
+    .drift = 0.0012,
     .heading = "latency of a dependent load",
     .shows_levels = true,
     SERIES({OP_READ, VARIANT_DEPENDENT,
@@ -69,6 +70,7 @@ static const SuiteRow transfer = {
 
 static const SuiteRow local = {
     .sizes = {4 * KIB, 16 * KIB, 1},
+    .drift = 0.0008,
     .heading = "local memory",
     .in_local_memory = true,
     SERIES({OP_READ, VARIANT_VECTOR,
@@ -107,6 +109,14 @@ bool suite_is_swept(Suite suite) {
 
 bool suites_have_sweep(uint32_t suites) {
     return (suites & BIT(SUITE_SWEEP)) != 0;
+}
+
+bool key_goes_through_host(const PointKey *key) {
+    return suite_rows[key->suite]->through_host && key->variant != VARIANT_DRIVER;
+}
+
+bool key_is_copied_by_host(const PointKey *key) {
+    return key->variant == VARIANT_PAGEABLE || key->variant == VARIANT_MEMCPY;
 }
 
 bool key_has_repeats(const PointKey *key) {

@@ -49,6 +49,7 @@ typedef struct {
     TrialKind trial;
     const SeriesRow *series; // the sweep has none: its series follow from the options
     size_t series_count;
+    double drift; // between runs, where that is more than a device's own; see analysis/noise.h
     const char *heading;
     bool in_local_memory;
     bool through_host; // over the link, or in the host's memory, and as noisy as that
@@ -63,6 +64,10 @@ Unit unit_of(const PointKey *key);
 bool suite_is_swept(Suite suite);
 // Whether these flags, with a bit for each suite, have the sweep.
 bool suites_have_sweep(uint32_t suites);
+// Over the link, or in the host's memory.
+bool key_goes_through_host(const PointKey *key);
+// By the host's own cores, as a driver does for pageable memory.
+bool key_is_copied_by_host(const PointKey *key);
 // Whether the work in one launch is chosen by time.
 bool key_has_repeats(const PointKey *key);
 // Whether some options could have planned it.

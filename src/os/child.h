@@ -23,6 +23,8 @@ typedef struct {
 bool child_start(Child *child, const char *argument, const TextList *environment, Problem *problem);
 // Kills the child and all that it started, without waiting.
 void child_kill(const Child *child);
+// Keeps the child and all that it started off the processors, or lets them run again.
+void child_pause(const Child *child, bool paused);
 // Kills and waits, though not for ever on one stuck in the kernel. Returns how it ended.
 Label child_finish(Child *child);
 

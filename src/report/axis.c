@@ -1,6 +1,7 @@
 #include "report/axis.h"
 
 #include "base/units.h"
+#include "os/dates.h"
 
 #include <math.h>
 
@@ -51,6 +52,25 @@ Axis axis_around_zero(double least, double most) {
     return with_even_ticks((Axis){-reach, .max = reach});
 }
 
+// At least 2% each way, so that the noise of a steady figure does not look like a change.
+Axis axis_close_around(double least, double most) {
+    const double room = fmax(0.15 * (most - least), 0.02 * most);
+    return with_even_ticks((Axis){fmax(least - room, 0), .max = most + room});
+}
+
+// Ticks are at midnights.
+Axis axis_of_dates(double least, double most) {
+    enum { DAY = 86400, STEPS = 3 };
+    const double first = floor(least / DAY) * DAY;
+    const double step = fmax(floor((most - first) / DAY / STEPS), 1) * DAY;
+    const double room = 0.03 * fmax(most - first, DAY);
+    Axis axis = {first - room, most + room, .is_date = true};
+    for (int i = 0; i < MOST_TICKS; i++) {
+        add_tick(&axis, first + i * step);
+    }
+    return axis;
+}
+
 Axis axis_of_decades(double least, double most) {
     const double min = pow(10, floor(log10(fmax(least, 1e-12) / 1.1)));
     Axis axis = {min, fmax(1.5 * most, 10 * min), .is_logarithmic = true};
@@ -84,5 +104,10 @@ double axis_fraction(const Axis *axis, double value) {
 
 Label axis_tick_name(const Axis *axis, size_t tick) {
     const double value = axis->ticks[tick];
+    if (axis->is_date) {
+        char stamp[DATE_BYTES];
+        date_from_seconds(value, stamp);
+        return label("%.10s", stamp);
+    }
     return axis->is_size ? format_size_short((uint64_t)value) : label("%.6g", value);
 }

@@ -10,6 +10,7 @@ typedef struct {
     double max;
     bool is_logarithmic;
     bool is_size;
+    bool is_date; // in seconds since 1970
     size_t tick_count;
     double ticks[MOST_TICKS];
 } Axis;
@@ -18,6 +19,8 @@ typedef struct {
 Axis axis_of_doublings(double least, double most, bool is_size);
 Axis axis_from_zero(double most);
 Axis axis_around_zero(double least, double most);
+Axis axis_close_around(double least, double most);
+Axis axis_of_dates(double least, double most);
 Axis axis_of_decades(double least, double most);
 Axis axis_of_ratios(double least, double most);
 

@@ -10,8 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const chart_names[] = {"answer",   "size",   "change",
-                                   "pointers", "stride", OTHER_SUITES(SUITE_NAME) NULL};
+const char *const chart_names[] = {
+    "answer", "size", "change", "pointers", "stride", "trend", OTHER_SUITES(SUITE_NAME) NULL};
 
 uint32_t all_charts(void) {
     return BIT(CHART_COUNT) - 1;
@@ -30,6 +30,9 @@ static bool has_sweep_figure(const Report *report) {
 
 uint32_t default_charts(const Report *report, Format format) {
     const uint32_t of_suites = all_charts() & ~(BIT(FIRST_SUITE_CHART) - 1);
+    if (report->trend) {
+        return BIT(CHART_TREND);
+    }
     if (report->comparison) {
         return of_suites | BIT(CHART_SIZE) | BIT(CHART_CHANGE);
     }
@@ -146,6 +149,14 @@ bool sheet_make(const Report *report, uint32_t charts, Sheet *sheet, Problem *pr
         panels_set_axes(&sheet->panels, NULL, 0);
     }
     free(runs.items);
+    if (report->trend && (charts & BIT(CHART_TREND))) {
+        if (report->trend->devices.count > MOST_RUNS_IN_CHART) {
+            return fail(problem, PROBLEM_USAGE, "a chart shows at most %d devices, not %zu",
+                        MOST_RUNS_IN_CHART, report->trend->devices.count);
+        }
+        paint_trend(report->trend, sheet);
+        panels_set_axes(&sheet->panels, NULL, 0);
+    }
     return runs.count <= MOST_RUNS_IN_CHART ||
            fail(problem, PROBLEM_USAGE, "a chart overlays at most %d runs, not %zu",
                 MOST_RUNS_IN_CHART, runs.count);
@@ -158,6 +169,7 @@ static void panels_free(PanelList *panels) {
         }
         free(panel->lines.items);
         free(panel->rules.items);
+        free(panel->dates.items);
     }
     free(panels->items);
 }

@@ -33,7 +33,13 @@ typedef struct {
     Label name;
 } Rule;
 
-typedef enum { SCALE_FROM_ZERO, SCALE_LOGARITHMIC, SCALE_AROUND_ZERO, SCALE_AROUND_ONE } Scale;
+typedef enum {
+    SCALE_FROM_ZERO,
+    SCALE_LOGARITHMIC,
+    SCALE_AROUND_ZERO,
+    SCALE_AROUND_ONE,
+    SCALE_OWN, // close around the panel's own figures, against date
+} Scale;
 
 typedef struct {
     const char *chart; // its name for --chart
@@ -48,6 +54,7 @@ typedef struct {
     Axis y;
     LineList lines;
     LIST(Rule) rules;
+    LIST(Rule) dates; // vertical
 } Panel;
 
 typedef LIST(Panel) PanelList;

@@ -7,9 +7,14 @@
 #include "report/point_tables.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static double value_of(const Point *point, Timer timer) {
     return point ? point->timings[timer].value : NAN;
+}
+
+static double visible_percent(const PointChange *change) {
+    return isnan(change->low_percent) ? NAN : visible_drop_percent(change->allowance);
 }
 
 static void tabulate(const void *subject, Table *rows) {
@@ -17,7 +22,8 @@ static void tabulate(const void *subject, Table *rows) {
     table_columns(rows, CELL_TEXT, "file,index,device");
     key_columns(rows);
     table_columns(rows, CELL_TEXT, "change,regression,timer");
-    table_columns(rows, CELL_NUMBER, "base,new,percent,old_shape_percent,detectable_percent");
+    table_columns(rows, CELL_NUMBER,
+                  "base,new,percent,old_shape_percent,detectable_percent,low_percent,high_percent");
     FOR_EACH (const Pair, pair, comparison->pairs) {
         FOR_EACH (const PointChange, change, pair->points.changes) {
             table_cell(rows, "%s", result_name(pair->file));
@@ -32,7 +38,9 @@ static void tabulate(const void *subject, Table *rows) {
             table_number(rows, value_of(change->now, change->timer));
             table_number(rows, change->percent);
             table_number(rows, change->old_shape_percent);
-            table_number(rows, change->detectable_percent);
+            table_number(rows, visible_percent(change));
+            table_number(rows, change->low_percent);
+            table_number(rows, change->high_percent);
         }
     }
 }
@@ -46,7 +54,11 @@ static json_t *change_to_json(const PointChange *change) {
                           json_figure(value_of(change->now, change->timer)), "percent",
                           json_figure(change->percent), "old_shape_percent",
                           json_figure(change->old_shape_percent), "detectable_percent",
-                          json_figure(change->detectable_percent)));
+                          json_figure(visible_percent(change))));
+    json_object_update_new(object, json_pack("{s:o, s:o, s:b}", "low_percent",
+                                             json_figure(change->low_percent), "high_percent",
+                                             json_figure(change->high_percent), "headline",
+                                             change->is_headline));
     return object;
 }
 
@@ -63,11 +75,12 @@ static json_t *pair_to_json(const Pair *pair) {
         json_array_append_new(points, change_to_json(change));
     }
     const DeviceInfo *device = &pair->points.now->info;
-    return json_pack("{s:o, s:s, s:i, s:b, s:f, s:o, s:o, s:o}", "file",
-                     json_text(pair->file->path), "device", device_title(device), "index",
-                     (int)device->index, "regression", comparison_regressed(&pair->points),
-                     "threshold", pair->points.threshold_percent, "findings", findings,
-                     "differences", json_texts(&pair->differences), "points", points);
+    return json_pack(
+        "{s:o, s:s, s:i, s:s, s:b, s:f, s:o, s:o, s:o, s:o}", "file", json_text(pair->file->path),
+        "device", device_title(device), "index", (int)device->index, "verdict",
+        outcome_names[pair_outcome(pair)], "regression", comparison_regressed(&pair->points),
+        "threshold", pair->points.tolerance.threshold_percent, "findings", findings, "doubts",
+        json_texts(&pair->doubts), "differences", json_texts(&pair->differences), "points", points);
 }
 
 static json_t *to_json(const void *subject) {
@@ -76,8 +89,7 @@ static json_t *to_json(const void *subject) {
     FOR_EACH (const Pair, pair, comparison->pairs) {
         json_array_append_new(pairs, pair_to_json(pair));
     }
-    return json_pack("{s:s, s:o, s:o, s:o, s:o}", "verdict",
-                     check_verdict(comparison_status(comparison), "regression"), "base",
+    return json_pack("{s:s, s:o, s:o, s:o, s:o}", "verdict", comparison_verdict(comparison), "base",
                      json_text(comparison->files->path), "obstacles",
                      json_texts(&comparison->obstacles), "missing",
                      json_texts(&comparison->missing), "comparisons", pairs);
@@ -92,6 +104,12 @@ static void add_cases(const Pair *pair, TestCases *cases) {
         junit_add(cases, comparison_has_new_fault(&pair->points) ? CASE_FAILED : CASE_SKIPPED,
                   group, fault->text, fault->text);
     }
+    FOR_EACH (char *, doubt, pair->doubts) {
+        char *message = text_format("%s: %s", outcome_names[OUTCOME_INCONCLUSIVE], *doubt);
+        junit_add(cases, pair_outcome(pair) == OUTCOME_INCONCLUSIVE ? CASE_ERROR : CASE_SKIPPED,
+                  group, message, message);
+        free(message);
+    }
     FOR_EACH (const PointChange, change, pair->points.changes) {
         char message[400];
         TEXT_SET(message, "%s: %s", change_names[change->change],
@@ -103,8 +121,9 @@ static void add_cases(const Pair *pair, TestCases *cases) {
         }
         junit_add(cases,
                   change_is_regression(&pair->points, change->change) ? CASE_FAILED
-                  : change->now->status == STATUS_OK                  ? CASE_PASSED
-                                                                      : CASE_SKIPPED,
+                  : change->now->status == STATUS_OK && change->outcome == OUTCOME_PASS
+                      ? CASE_PASSED
+                      : CASE_SKIPPED,
                   group, key_label(&change->now->key).text, message);
     }
 }

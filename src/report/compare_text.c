@@ -71,10 +71,18 @@ static void add_row(const Comparison *comparison, const DeviceRun *base, const P
         points[file > 0] = point;
         table_cell(table, "%s", format_figure(point ? point->timings[timer].value : NAN).text);
     }
-    if (comparison->file_count == 2) {
-        const double ratio =
-            points[0] && points[1] ? point_speedup(points[0], points[1], timer) : NAN;
-        table_cell(table, "%s", format_change(100 * (ratio - 1)).text);
+    FOR_EACH (const Pair, pair, comparison->pairs) {
+        if (comparison->file_count == 2 && pair->points.base == base) {
+            const PointChange *change = change_at(&pair->points, key);
+            const double ratio =
+                points[0] && points[1] ? point_speedup(points[0], points[1], timer) : NAN;
+            table_cell(table, "%s",
+                       change && change->timer == timer
+                           ? format_change_within(change->percent, change->low_percent,
+                                                  change->high_percent)
+                                 .text
+                           : format_change(100 * (ratio - 1)).text);
+        }
     }
 }
 
@@ -91,7 +99,7 @@ static void describe_side_by_side(const Comparison *comparison, const DeviceRun 
         for (size_t file = first; file < end; file++) {
             table_column(table, CELL_NUMBER, "", file ? label("new %zu", file).text : "base");
         }
-        if (comparison->file_count == 2) {
+        if (comparison->file_count == 2 && run_in_file(comparison, base, 1)) {
             table_columns(table, CELL_NUMBER, "speed");
         }
         FOR_EACH (const Point, row, rows) {
@@ -101,26 +109,37 @@ static void describe_side_by_side(const Comparison *comparison, const DeviceRun 
     free(rows.items);
 }
 
-static void describe_sensitivity(const DeviceComparison *points, Document *document) {
+static void describe_sensitivity(const Pair *pair, Document *document) {
+    const DeviceComparison *points = &pair->points;
     double *all = allocate_zeroed(points->changes.count, sizeof *all);
+    double in_headlines = NAN;
     size_t count = 0;
     FOR_EACH (const PointChange, change, points->changes) {
-        all[count] = change->detectable_percent;
-        count += isnan(all[count]) ? 0 : 1;
+        if (!isnan(change->low_percent)) {
+            all[count++] = visible_drop_percent(change->allowance);
+            in_headlines = change->is_headline ? fmax(in_headlines, all[count - 1]) : in_headlines;
+        }
     }
-    const double typical = sort_for_median(all, count);
-    if (count) {
-        document_line(
-            document, TONE_PLAIN,
-            "%zu point%s compared, threshold %g%%. The smallest drop that could have shown is "
-            "%.1f%% at the quietest, %.1f%% at a typical one and %.1f%% at the noisiest.%s",
-            count, plural(count), points->threshold_percent, all[0], typical, all[count - 1],
-            points->noise_is_assumed ? " With one round in each run, the noise is assumed." : "");
+    const size_t compared = comparison_figures(points);
+    if (compared) {
+        document_line(document, TONE_PLAIN, "%zu point%s compared, threshold %g%%.", compared,
+                      plural(compared), points->tolerance.threshold_percent);
     }
-    if (!isnan(points->detectable_together_percent)) {
+    if (!isnan(in_headlines)) {
         document_line(document, TONE_PLAIN,
-                      "A drop at most points together could have shown from %.1f%%.",
-                      points->detectable_together_percent);
+                      "The smallest drop that could have shown is %.1f%% in every headline, and "
+                      "%.1f%% at a typical point.",
+                      in_headlines, sort_for_median(all, count));
+    }
+    if (points->tolerance.in_turns) {
+        document_line(document, TONE_PLAIN,
+                      "The sides ran in turns, in %u pairs of fresh processes.",
+                      pair->file->result.settings.rounds);
+    }
+    if (points->base->merged_runs) {
+        document_line(document, TONE_PLAIN,
+                      "The baseline is the median of %u runs, and their spread is the noise.",
+                      points->base->merged_runs);
     }
     if (points->only_in_base || points->only_in_new) {
         document_line(document, TONE_PLAIN,
@@ -132,13 +151,17 @@ static void describe_sensitivity(const DeviceComparison *points, Document *docum
 
 static void describe_pair(const Pair *pair, Document *document) {
     static const char *const leads[CHANGE_COUNT] = {[CHANGE_FASTER] = "Faster",
+                                                    [CHANGE_SLIGHTLY_FASTER] = "Slightly faster",
+                                                    [CHANGE_SLIGHTLY_SLOWER] = "Slightly slower",
                                                     [CHANGE_GAINED] = "Better",
                                                     [CHANGE_RETUNED] = "Retuned",
                                                     [CHANGE_UNSTEADY] = "Unsteady",
                                                     [CHANGE_STILL_FAILING] = "Known"};
     document_heading(document, "%s against the baseline", result_name(pair->file));
     FOR_EACH (const Finding, finding, pair->findings) {
-        const bool better = finding->change == CHANGE_FASTER || finding->change == CHANGE_GAINED;
+        const bool better = finding->change == CHANGE_FASTER ||
+                            finding->change == CHANGE_SLIGHTLY_FASTER ||
+                            finding->change == CHANGE_GAINED;
         document_line(document,
                       finding->regression ? TONE_BAD
                       : better            ? TONE_GOOD
@@ -147,9 +170,9 @@ static void describe_pair(const Pair *pair, Document *document) {
                       finding->text);
     }
     if (pair->findings.count == 0 && comparison_figures(&pair->points)) {
-        document_line(document, TONE_PLAIN, "No change beyond the threshold and the noise.");
+        document_line(document, TONE_PLAIN, "No change beyond the noise.");
     }
-    describe_sensitivity(&pair->points, document);
+    describe_sensitivity(pair, document);
     FOR_EACH (char *, difference, pair->differences) {
         document_line(document, TONE_PLAIN, "Differs: %s", *difference);
     }
@@ -188,6 +211,17 @@ void comparison_describe(const void *subject, Document *document) {
     FOR_EACH (char *, obstacle, comparison->obstacles) {
         document_line(document, TONE_BAD, "%s.", *obstacle);
     }
+    FOR_EACH (const Pair, pair, comparison->pairs) {
+        const Label which =
+            comparison->pairs.count > 1
+                ? label("%s, device %u: ", result_name(pair->file), pair->points.now->info.index)
+                : label("%s", "");
+        for (size_t i = 0; i < pair->doubts.count && pair_outcome(pair) == OUTCOME_INCONCLUSIVE;
+             i++) {
+            document_line(document, TONE_WARNING, "Inconclusive: %s %s.", which.text,
+                          pair->doubts.items[i]);
+        }
+    }
     document_line(document, status == EXIT_FINE ? TONE_GOOD : TONE_BAD, "Verdict: %s",
-                  check_verdict(status, "regression"));
+                  comparison_verdict(comparison));
 }

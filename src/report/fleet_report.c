@@ -13,16 +13,17 @@ static Label whereabouts(const Member *member) {
 }
 
 // Allocated.
-static char *findings_in_a_line(const Member *member) {
+static char *in_a_line(const TextList *texts) {
     char line[2048] = "";
-    FOR_EACH (char *, finding, member->findings) {
-        TEXT_APPEND(line, "%s%s", line[0] ? "; " : "", *finding);
+    FOR_EACH (char *, text, *texts) {
+        TEXT_APPEND(line, "%s%s", line[0] ? "; " : "", *text);
     }
     return text_format("%s", line);
 }
 
-static void add_findings_cell(Table *table, const Member *member) {
-    *LIST_ADD(&table->cells) = findings_in_a_line(member);
+// Doubts matter only where nothing was found.
+static const TextList *remarks_on(const Member *member) {
+    return member->findings.count ? &member->findings : &member->doubts;
 }
 
 static void describe_model(const Model *model, Document *document) {
@@ -71,18 +72,25 @@ static void describe(const void *subject, Document *document) {
         document_line(document, TONE_PLAIN, "Ignored for --since: %zu older run%s.",
                       fleet->older_runs, plural(fleet->older_runs));
     }
+    if (fleet->replaced) {
+        document_line(document, TONE_PLAIN,
+                      "Ignored: %zu card%s whose place a newer one has taken.", fleet->replaced,
+                      plural(fleet->replaced));
+    }
     FOR_EACH (const Model, model, fleet->models) {
         describe_model(model, document);
     }
     document_heading(document, "Outcome");
-    if (fleet_members_with_findings(fleet)) {
+    const size_t flagged = fleet_members_with_findings(fleet);
+    const size_t in_doubt = fleet_members_in_doubt(fleet);
+    if (flagged + in_doubt) {
         Table *table = document_table(document);
         table_columns(table, CELL_TEXT, "host,address,finding");
         FOR_EACH (const Member, member, fleet->members) {
-            FOR_EACH (char *, finding, member->findings) {
+            FOR_EACH (char *, finding, *remarks_on(member)) {
                 table_cell(table, "%s", member->host);
                 table_cell(table, "%s", whereabouts(member).text);
-                table_cell(table, "%s", *finding);
+                table_cell(table, "%s%s", member->findings.count ? "" : "inconclusive: ", *finding);
             }
         }
     }
@@ -93,10 +101,10 @@ static void describe(const void *subject, Document *document) {
         document_line(document, TONE_BAD, "Not judged: %s.", *obstacle);
     }
     const ExitStatus status = fleet_status(fleet);
-    const size_t flagged = fleet_members_with_findings(fleet);
     document_line(document, status == EXIT_FINE ? TONE_GOOD : TONE_BAD,
-                  "Verdict: %s; findings on %zu of %zu device%s", check_verdict(status, "fail"),
-                  flagged, devices, plural(devices));
+                  "Verdict: %s; findings on %zu of %zu device%s%s", fleet_verdict(fleet), flagged,
+                  devices, plural(devices),
+                  in_doubt ? label(", and %zu could not be judged", in_doubt).text : "");
 }
 
 static void tabulate(const void *subject, Table *rows) {
@@ -105,7 +113,7 @@ static void tabulate(const void *subject, Table *rows) {
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         table_column(rows, CELL_NUMBER, "", label("%s_gbps", op_names[op]).text);
     }
-    table_columns(rows, CELL_TEXT, "findings");
+    table_columns(rows, CELL_TEXT, "findings,doubts");
     FOR_EACH (const Member, member, fleet->members) {
         const Label index = label("%u", member->index);
         const char *const texts[] = {member->host, index.text,      member->pci,
@@ -116,7 +124,8 @@ static void tabulate(const void *subject, Table *rows) {
         for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
             table_number(rows, member->figures[op].gbps);
         }
-        add_findings_cell(rows, member);
+        *LIST_ADD(&rows->cells) = in_a_line(&member->findings);
+        *LIST_ADD(&rows->cells) = in_a_line(&member->doubts);
     }
 }
 
@@ -130,10 +139,11 @@ static json_t *member_to_json(const Member *member) {
                                           json_figure(figure->reference)));
         }
     }
-    return json_pack("{s:s, s:i, s:o, s:s, s:o, s:o, s:o, s:o}", "host", member->host, "index",
+    return json_pack("{s:s, s:i, s:o, s:s, s:o, s:o, s:o, s:o, s:o}", "host", member->host, "index",
                      (int)member->index, "pci", json_text(member->pci), "model", member->name,
                      "started", json_text(member->started), "file", json_text(member->path),
-                     "summary", figures, "findings", json_texts(&member->findings));
+                     "summary", figures, "findings", json_texts(&member->findings), "doubts",
+                     json_texts(&member->doubts));
 }
 
 static json_t *to_json(const void *subject) {
@@ -142,10 +152,9 @@ static json_t *to_json(const void *subject) {
     FOR_EACH (const Member, member, fleet->members) {
         json_array_append_new(devices, member_to_json(member));
     }
-    return json_pack("{s:s, s:I, s:o, s:o, s:o, s:o, s:o}", "verdict",
-                     check_verdict(fleet_status(fleet), "fail"), "hosts",
-                     (json_int_t)fleet->host_count, "oldest", json_text(fleet->oldest), "newest",
-                     json_text(fleet->newest), "obstacles", json_texts(&fleet->obstacles),
+    return json_pack("{s:s, s:I, s:o, s:o, s:o, s:o, s:o}", "verdict", fleet_verdict(fleet),
+                     "hosts", (json_int_t)fleet->host_count, "oldest", json_text(fleet->oldest),
+                     "newest", json_text(fleet->newest), "obstacles", json_texts(&fleet->obstacles),
                      "missing", json_texts(&fleet->shortfalls), "devices", devices);
 }
 
@@ -155,9 +164,10 @@ static void write_junit(const void *subject, FILE *out) {
     junit_add_each(&cases, CASE_ERROR, "fleet", &fleet->obstacles);
     junit_add_each(&cases, CASE_FAILED, "fleet", &fleet->shortfalls);
     FOR_EACH (const Member, member, fleet->members) {
-        char *findings = findings_in_a_line(member);
+        char *findings = in_a_line(remarks_on(member));
         junit_add(&cases,
-                  *findings                 ? CASE_FAILED
+                  member->findings.count    ? CASE_FAILED
+                  : member->doubts.count    ? CASE_ERROR
                   : member->obstacles.count ? CASE_SKIPPED
                                             : CASE_PASSED,
                   member->host, whereabouts(member).text, findings);

@@ -57,6 +57,15 @@ static void write_lines(const Sheet *sheet, const Panel *panel, const Script *sc
         script_assign(script, label("rule_names[%zu]", i + 1).text,
                       panel->rules.items[i].name.text);
     }
+    fprintf(out,
+            "dates = %zu; array moments[dates + 1] = [0]; array date_names[dates + 1] = [\"\"]\n",
+            panel->dates.count);
+    for (size_t i = 0; i < panel->dates.count; i++) {
+        fprintf(out, "moments[%zu] = %.9e; ", i + 1, panel->dates.items[i].level);
+        script_assign(script, label("date_names[%zu]", i + 1).text,
+                      panel->dates.items[i].name.text);
+    }
+    fprintf(out, "mark_size = point_size * %g\n", panel->x.is_date ? 0.4 : 1);
     script_write_points(script, panel);
 }
 

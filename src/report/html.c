@@ -117,7 +117,8 @@ bool html_write(const Report *report, const Sheet *sheet, FILE *out, Problem *pr
             embedded_text("plots/report.css"));
     if (report->comparison || report->result_count == 0) {
         Document document = {0};
-        report->describe(report->subject, &document);
+        (report->describe_as_page ? report->describe_as_page : report->describe)(report->subject,
+                                                                                 &document);
         write_document(&document, out);
     } else {
         write_results(report, result_describe_answers, out);

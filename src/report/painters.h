@@ -13,6 +13,7 @@ typedef enum {
     CHART_CHANGE,
     CHART_POINTERS,
     CHART_STRIDE,
+    CHART_TREND,
     FIRST_SUITE_CHART
 } Chart;
 enum { CHART_COUNT = FIRST_SUITE_CHART + SUITE_COUNT - 1 };
@@ -31,3 +32,5 @@ typedef void Painter(const Drawing *drawing, const Series *series, const PointKe
 
 // In the order of their panels; ends with NULL.
 Painter *const *painters_of(Chart chart);
+
+void paint_trend(const Trend *trend, Sheet *sheet);

@@ -5,10 +5,6 @@
 #include "report/html.h"
 #include "report/text_chart.h"
 
-const char *check_verdict(ExitStatus status, const char *failure) {
-    return status == EXIT_FINE ? "pass" : status == EXIT_CHECK_FAILED ? failure : "cannot judge";
-}
-
 bool format_available(Format format, Problem *problem) {
     return format < FORMAT_SVG || format >= FORMAT_HTML || gnuplot_can_draw(format, problem);
 }

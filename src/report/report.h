@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/comparison.h"
+#include "analysis/trend.h"
 #include "model/result.h"
 #include "report/document.h"
 
@@ -35,12 +36,10 @@ typedef struct {
     const NamedResult *results;
     size_t result_count;
     const Comparison *comparison; // of those results, or NULL
+    const Trend *trend;           // in place of results, or NULL
     uint32_t charts;              // from --chart; 0 for the default
 } Report;
 
 // Whether this machine can produce the format; asked before anything is measured.
 bool format_available(Format format, Problem *problem);
 bool report_write(const Report *report, Format format, bool colour, FILE *out, Problem *problem);
-
-// "pass", `failure`, or "cannot judge".
-const char *check_verdict(ExitStatus status, const char *failure);

@@ -37,6 +37,8 @@ static Axis y_axis(Scale scale, Extent y) {
         return axis_of_decades(y.least, y.most);
     case SCALE_AROUND_ZERO:
         return axis_around_zero(y.least, y.most);
+    case SCALE_OWN:
+        return axis_close_around(y.least, y.most);
     case SCALE_AROUND_ONE:
         return axis_of_ratios(y.least, y.most);
     default:
@@ -49,7 +51,8 @@ void panels_set_axes(PanelList *panels, const Mark *extra, size_t extra_count) {
         Extent x = {INFINITY, -INFINITY};
         Extent y = x;
         FOR_EACH (const Panel, other, *panels) {
-            if (other->chart != panel->chart || other->scale != panel->scale) {
+            if (other->chart != panel->chart || other->scale != panel->scale ||
+                (panel->scale == SCALE_OWN && other != panel)) {
                 continue;
             }
             if (strcmp(other->x_name, panel->x_name) == 0) {
@@ -62,7 +65,8 @@ void panels_set_axes(PanelList *panels, const Mark *extra, size_t extra_count) {
         for (size_t i = 0; i < extra_count; i++) {
             reach(&x, extra[i].x);
         }
-        panel->x = axis_of_doublings(x.least, x.most, panel->x_is_size);
+        panel->x = panel->scale == SCALE_OWN ? axis_of_dates(x.least, x.most)
+                                             : axis_of_doublings(x.least, x.most, panel->x_is_size);
         panel->y = y_axis(panel->scale, y);
     }
 }

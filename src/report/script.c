@@ -49,7 +49,7 @@ void script_set_margins(const Script *script, const Box *plot) {
 
 void script_set_axis(const Script *script, char name, const Axis *axis) {
     // The range first, or a logarithmic scale would meet the last panel's zero.
-    fprintf(script->out, "unset logscale %c; set %crange [%.6e:%.6e]\n", name, name, axis->min,
+    fprintf(script->out, "unset logscale %c; set %crange [%.9e:%.9e]\n", name, name, axis->min,
             axis->max);
     if (axis->is_logarithmic) {
         fprintf(script->out, "set logscale %c\n", name);

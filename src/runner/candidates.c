@@ -2,6 +2,8 @@
 
 #include "model/policy.h"
 
+#include <stdlib.h>
+
 enum { ON_GPU = 1, ON_CPU = 2, READING = 4, WRITING = 8, ALWAYS = READING | WRITING };
 
 typedef struct {
@@ -46,13 +48,18 @@ static const Family families[] = {
 };
 // clang-format on
 
-void shape_list_add(ShapeList *shapes, Shape shape) {
+static bool shapes_have(const ShapeList *shapes, const Shape *shape) {
+    bool found = false;
     FOR_EACH (const Shape, known, *shapes) {
-        if (shape_equal(known, &shape)) {
-            return;
-        }
+        found |= shape_equal(known, shape);
     }
-    *LIST_ADD(shapes) = shape;
+    return found;
+}
+
+void shape_list_add(ShapeList *shapes, Shape shape) {
+    if (!shapes_have(shapes, &shape)) {
+        *LIST_ADD(shapes) = shape;
+    }
 }
 
 ShapeList tuning_candidates(Op op, const DeviceInfo *device) {
@@ -71,4 +78,11 @@ ShapeList tuning_candidates(Op op, const DeviceInfo *device) {
         }
     }
     return shapes;
+}
+
+bool is_tuning_candidate(Op op, const DeviceInfo *device, const Shape *shape) {
+    ShapeList shapes = tuning_candidates(op, device);
+    const bool found = shapes_have(&shapes, shape);
+    free(shapes.items);
+    return found;
 }

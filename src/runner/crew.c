@@ -6,6 +6,7 @@
 #include "os/threads.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEFAULT_TIMEOUT_SECONDS = 60 };
 
@@ -18,13 +19,20 @@ Crew crew_make(double timeout_seconds) {
 }
 
 static void set_unless_given(TextList *environment, const char *name, const char *value) {
-    if (!getenv(name)) {
+    bool given = getenv(name) != NULL;
+    FOR_EACH (char *, line, *environment) {
+        given |= strncmp(*line, name, strlen(name)) == 0 && (*line)[strlen(name)] == '=';
+    }
+    if (!given) {
         text_list_add(environment, "%s=%s", name, value);
     }
 }
 
-static TextList worker_environment(void) {
+static TextList worker_environment(const Crew *crew) {
     TextList environment = {0};
+    for (size_t i = 0; crew->environment && i < crew->environment->count; i++) {
+        *LIST_ADD(&environment) = copy_of(crew->environment->items[i]);
+    }
     // Or Linux often runs two of PoCL's threads on one core.
     if (may_use_every_core()) {
         set_unless_given(&environment, "POCL_AFFINITY", "1");
@@ -36,7 +44,7 @@ static TextList worker_environment(void) {
 
 static void start_spare(Crew *crew) {
     Worker *worker = allocate_zeroed(1, sizeof *worker);
-    TextList environment = worker_environment();
+    TextList environment = worker_environment(crew);
     const bool started = child_start(&worker->child, WORKER_ARGUMENT, &environment, &worker->loss);
     text_list_free(&environment);
     worker->state = started ? WORKER_BUSY : WORKER_LOST;
@@ -67,7 +75,19 @@ void worker_dismiss(Worker *worker) {
     worker->is_spare = false;
 }
 
+static void set_paused(Worker *worker, bool paused) {
+    if (worker->state == WORKER_IDLE && worker->is_paused != paused) {
+        child_pause(&worker->child, paused);
+        worker->is_paused = paused;
+    }
+}
+
+void worker_pause(Worker *worker) {
+    set_paused(worker, true);
+}
+
 void worker_send(Worker *worker) {
+    set_paused(worker, false);
     if (worker->state == WORKER_IDLE) {
         // One that is gone shows later, as the end of its channel.
         batch_send_requests(&worker->child.channel, &worker->batch);

@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
     WorkerState state;
     bool is_spare; // it has opened no device
+    bool is_paused;
     Batch batch;
     Problem loss;
     size_t lost_in; // the request that it was at
@@ -24,6 +25,7 @@ typedef struct {
 
 typedef struct {
     LIST(Worker *) workers;
+    const TextList *environment; // NAME=VALUE lines for its workers, or NULL
     double timeout_seconds;
     Problem first_loss; // to a crash or a hang, since it was last cleared
 } Crew;
@@ -39,6 +41,8 @@ Worker *crew_first_spare(Crew *crew);
 // Its address holds until the next crew_settle.
 void worker_dismiss(Worker *worker);
 
+// Till its next batch. Some runtimes spin for a while after a launch.
+void worker_pause(Worker *worker);
 // Sends an idle worker its batch, without waiting.
 void worker_send(Worker *worker);
 // Waits a moment for any busy worker to reply, crash or hang.

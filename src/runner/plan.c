@@ -71,6 +71,13 @@ Point plan_point(const PointKey *key, const DeviceInfo *device) {
     return point;
 }
 
+Point plan_point_like(const Point *other, const DeviceInfo *device) {
+    Point point = plan_point(&other->key, device);
+    point.pool_bytes = other->pool_bytes;
+    point.is_reference = other->is_reference;
+    return point;
+}
+
 typedef struct {
     PointList points;
     const Settings *settings;

@@ -18,6 +18,8 @@ SizeList plan_sizes(const Settings *settings, const SizeRange *range, const Devi
 SizeList plan_sweep_sizes(const Settings *settings, const DeviceInfo *device);
 
 Point plan_point(const PointKey *key, const DeviceInfo *device);
+// The same point, with its pool, to be measured anew.
+Point plan_point_like(const Point *other, const DeviceInfo *device);
 
 // Every point, sorted and not yet measured. `largest` is the largest size that the device can run
 // for each operation of the sweep.

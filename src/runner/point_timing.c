@@ -22,12 +22,6 @@ typedef struct {
     Problem problem;
 } Attempt;
 
-// Profiling makes a launch cost a little more, which shows only in a short one.
-static bool serves_both_timers(const Attempt *attempt, double ns) {
-    const TimerAccount *timers = &attempt->remote->run->timers;
-    return ns >= fmax(2 * MILLISECOND, 300 * (timers->profiled_launch_ns - timers->launch_ns));
-}
-
 static bool ask(Attempt *attempt) {
     const bool done = remote_ask(attempt->remote, &attempt->problem);
     if (done && attempt->batch->requests->kind == REQUEST_PREPARE) {
@@ -74,7 +68,8 @@ static bool launch_alone(Attempt *attempt, bool as_proof) {
 }
 
 static bool can_stand_alone(const Attempt *attempt, double ns) {
-    return ns >= attempt->slot->lone_from_ns && serves_both_timers(attempt, ns);
+    return ns >= attempt->slot->lone_from_ns &&
+           serves_both_timers(&attempt->remote->run->timers, ns);
 }
 
 // A launch says how long the point takes, and a long one is the round's sample. It may have met a
@@ -128,7 +123,7 @@ static void request_timers_apart(Attempt *attempt) {
 // A launch that seemed long may have met a hiccup, and then the timers are run again, apart.
 static bool run_timers(Attempt *attempt) {
     const Slot *slot = attempt->slot;
-    const bool together = serves_both_timers(attempt, attempt->expected_ns);
+    const bool together = serves_both_timers(&attempt->remote->run->timers, attempt->expected_ns);
     const size_t index = attempt->batch->count;
     if (together) {
         const bool is_own_warm_up = attempt->expected_ns >= fmax(LONG_LAUNCH_NS, slot->warm_ns);
@@ -141,7 +136,8 @@ static bool run_timers(Attempt *attempt) {
         return false;
     }
     take_times(attempt, samples_at(attempt, index), samples_at(attempt, index + !together));
-    return !together || serves_both_timers(attempt, attempt->expected_ns) || run_timers(attempt);
+    return !together || serves_both_timers(&attempt->remote->run->timers, attempt->expected_ns) ||
+           run_timers(attempt);
 }
 
 static double earlier_time(const Point *point) {

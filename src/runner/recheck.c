@@ -9,10 +9,8 @@
 
 #include <stdlib.h>
 
-enum { EXTRA_ROUNDS = 2 };
-
 // Other work can slow a host's memory for many seconds on end.
-static const double shared_memory_patience_ns = 25 * SECOND;
+static const double noisy_second_look_ns = 25 * SECOND;
 
 // A reference point goes with the headline that it was added to.
 static bool is_selected(const DeviceRun *base, const Settings *given, const Point *point) {
@@ -25,13 +23,6 @@ static bool is_selected(const DeviceRun *base, const Settings *given, const Poin
            (given->data != BIT(DATA_COLD) || !point->maybe_cached);
 }
 
-static Point plan_again(const Point *before, const DeviceInfo *device) {
-    Point point = plan_point(&before->key, device);
-    point.pool_bytes = before->pool_bytes;
-    point.is_reference = before->is_reference;
-    return point;
-}
-
 PointList recheck_plan(const DeviceRun *base, const Settings *given, const DeviceInfo *device) {
     PointList points = {0};
     FOR_EACH (const Point, before, base->points) {
@@ -41,7 +32,7 @@ PointList recheck_plan(const DeviceRun *base, const Settings *given, const Devic
             !is_selected(base, given, before)) {
             continue;
         }
-        Point point = plan_again(before, device);
+        Point point = plan_point_like(before, device);
         // The same work in each launch, or the launch cost would weigh differently.
         point.shape.repeats = before->status == STATUS_OK && key_has_repeats(&before->key)
                                   ? before->shape.repeats
@@ -61,36 +52,38 @@ PointList recheck_plan(const DeviceRun *base, const Settings *given, const Devic
 }
 
 static void add_unmeasured(DeviceRun *run, const Point *measured) {
-    if (measured) {
+    if (measured->status == STATUS_OK) {
         Point *point = LIST_ADD(&run->points);
-        *point = plan_again(measured, &run->info);
+        *point = plan_point_like(measured, &run->info);
         point->shape = measured->shape;
     }
 }
 
-// `suspects` receives how many points were measured again.
-static bool recheck_once(Crew *crew, const Settings *settings, const DeviceRun *base,
-                         DeviceRun *run, const Tolerance *tolerance, size_t *suspects) {
-    Result scratch = {0};
-    DeviceRun *again = result_add_device(&scratch, &run->info);
-    DeviceComparison comparison = compare_runs(base, run, tolerance);
-    FOR_EACH (const PointChange, change, comparison.changes) {
-        if (change->change == CHANGE_SLOWER || change->change == CHANGE_UNSTEADY) {
-            add_unmeasured(again, change->now);
-            add_unmeasured(again, change->in_old_shape);
+static void append_rounds(Point *point, const Point *more) {
+    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+        Timing *timing = &point->timings[timer];
+        const Timing *added = &more->timings[timer];
+        for (uint32_t i = 0; i < added->round_count && timing->round_count < MAX_ROUNDS; i++) {
+            timing->round_ns[timing->round_count++] = added->round_ns[i];
         }
     }
-    free(comparison.changes.items);
+}
+
+static bool measure_more(Crew *crew, const Settings *settings, const KeyList *suspects,
+                         DeviceRun *run) {
+    Result scratch = {0};
+    DeviceRun *again = result_add_device(&scratch, &run->info);
+    FOR_EACH (const PointKey, key, *suspects) {
+        add_unmeasured(again, points_find(&run->points, key));
+    }
     points_sort(&again->points);
-    *suspects = again->points.count;
-    Settings longer = *settings;
-    longer.rounds = MIN(settings->rounds + EXTRA_ROUNDS, MAX_ROUNDS);
-    const bool complete = again->points.count == 0 || measure_in_rounds(crew, &longer, again, run);
+    const bool complete = measure_in_rounds(crew, settings, again, run);
     FOR_EACH (Point, point, run->points) {
-        const Point *better = points_find(&again->points, &point->key);
-        if (better &&
-            (better->status == STATUS_FAILED || (complete && better->status == STATUS_OK))) {
-            *point = *better;
+        const Point *more = points_find(&again->points, &point->key);
+        if (more && more->status == STATUS_FAILED) {
+            *point = *more;
+        } else if (more && point->status == STATUS_OK) {
+            append_rounds(point, more);
         }
         if (!run->timers.profiler_trusted) {
             timing_clear(&point->timings[TIMER_PROFILER]);
@@ -104,14 +97,37 @@ static bool recheck_once(Crew *crew, const Settings *settings, const DeviceRun *
     return complete;
 }
 
+static KeyList suspects_of(const DeviceRun *base, const DeviceRun *run,
+                           const Tolerance *tolerance) {
+    KeyList suspects = {0};
+    DeviceComparison comparison = compare_runs(base, run, tolerance);
+    FOR_EACH (const PointChange, change, comparison.changes) {
+        if (change->change == CHANGE_SLOWER || change->change == CHANGE_UNSTEADY) {
+            *LIST_ADD(&suspects) = change->now->key;
+            if (change->in_old_shape) {
+                *LIST_ADD(&suspects) = change->in_old_shape->key;
+            }
+        }
+    }
+    device_comparison_free(&comparison);
+    return suspects;
+}
+
+// How much is measured never depends on what it shows, and every round counts.
 bool recheck_suspects(Crew *crew, const Settings *settings, const DeviceRun *base, DeviceRun *run,
                       const Tolerance *tolerance) {
-    const double give_up_at =
-        clock_ns() + (policy_of(&run->info).is_noisy ? shared_memory_patience_ns : 0);
-    size_t suspects = 0;
+    KeyList suspects = run_was_busy(run) ? (KeyList){0} : suspects_of(base, run, tolerance);
+    const double until = clock_ns() + (policy_of(&run->info).is_noisy ? noisy_second_look_ns : 0);
+    Settings more = *settings;
+    more.rounds = MIN(2 * settings->rounds, MAX_ROUNDS - settings->rounds);
     bool complete = true;
-    do {
-        complete = recheck_once(crew, settings, base, run, tolerance, &suspects);
-    } while (complete && suspects > 0 && clock_ns() < give_up_at);
+    for (uint32_t rounds = settings->rounds + more.rounds;
+         suspects.count && more.rounds && complete && rounds <= MAX_ROUNDS; rounds += more.rounds) {
+        complete = measure_more(crew, &more, &suspects, run);
+        if (clock_ns() >= until) {
+            break;
+        }
+    }
+    free(suspects.items);
     return complete;
 }

@@ -119,6 +119,9 @@ Batch *remote_begin(RemoteDevice *remote) {
 
 bool remote_ask(RemoteDevice *remote, Problem *problem) {
     const bool was_stopped = remote->stopped;
+    if (remote->rival && remote->rival->shift.count) {
+        worker_pause(worker_of(remote->rival));
+    }
     if (!was_stopped) {
         crew_ask(remote->crew, worker_of(remote));
     }

@@ -6,7 +6,7 @@
 #include "runner/profiler_trust.h"
 #include "runner/shifts.h"
 
-typedef struct {
+typedef struct RemoteDevice {
     Crew *crew;
     DeviceRun *run;
     Policy policy;
@@ -17,6 +17,7 @@ typedef struct {
     ProfilerEvidence evidence;
     Holdups holdups;
     double spin_turns_per_ns;
+    struct RemoteDevice *rival; // whose worker is paused while this one works; or NULL
 } RemoteDevice;
 
 // Hands the device to a fresh worker. `turns_left` counts this one. Returns whether a new shift

@@ -30,6 +30,11 @@ RunRequest *request_run(const RemoteDevice *remote, Batch *batch, Timer timer, d
     return request;
 }
 
+bool serves_both_timers(const TimerAccount *timers, double launch_ns) {
+    return launch_ns >=
+           fmax(2 * MILLISECOND, 300 * (timers->profiled_launch_ns - timers->launch_ns));
+}
+
 double median_sample(const Samples *samples, Timer timer) {
     double values[MOST_SAMPLES];
     size_t count = 0;

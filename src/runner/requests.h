@@ -10,5 +10,8 @@ PrepareRequest *request_point(const RemoteDevice *remote, Batch *batch, const Po
 RunRequest *request_run(const RemoteDevice *remote, Batch *batch, Timer timer, double warm_ns,
                         double for_ns);
 
+// Profiling makes a launch cost a little more, which shows only in a short one.
+bool serves_both_timers(const TimerAccount *timers, double launch_ns);
+
 // NAN if no sample has a time by that timer.
 double median_sample(const Samples *samples, Timer timer);

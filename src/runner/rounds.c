@@ -3,29 +3,16 @@
 #include "analysis/summary.h"
 #include "base/units.h"
 #include "model/geometry.h"
-#include "runner/builds.h"
-#include "runner/calibration.h"
 #include "runner/fitting.h"
 #include "runner/plan.h"
 #include "runner/point_timing.h"
 #include "runner/progress.h"
-#include "runner/tuner.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 // A driver that takes longer than this has no kernel cache, or a cold one.
 static const double slow_build_ns = 0.4 * SECOND;
-
-typedef struct {
-    RemoteDevice remote;
-    const Settings *settings;
-    const DeviceRun *whole;
-    Calibrations calibrations;
-    KernelList tuned_kernels;
-    KernelList fixed_kernels;
-    Tuner tuners[SWEEP_OP_COUNT];
-} Rounds;
 
 // A baseline's shape needs no second measurement where the tuner chose it again.
 static bool repeats_its_twin(const PointList *points, const Point *point) {
@@ -89,26 +76,32 @@ static double set_up_shift(Rounds *rounds, bool is_first) {
     return tuned_build_ns;
 }
 
-static void run_round(Rounds *rounds, uint32_t round) {
+void round_open(Rounds *rounds, uint32_t round) {
     RemoteDevice *remote = &rounds->remote;
-    double tuned_build_ns = 0;
-    if (remote_next_turn(remote, rounds->settings->rounds - round)) {
-        tuned_build_ns = set_up_shift(rounds, round == 0);
+    rounds->tuned_build_ns = 0;
+    if (remote_next_turn(remote,
+                         rounds->settings->rounds - MIN(round, rounds->settings->rounds - 1))) {
+        rounds->tuned_build_ns = set_up_shift(rounds, round == 0);
     } else {
         calibrate(remote, &rounds->calibrations);
     }
-    time_points(rounds, round);
+}
+
+void round_close(Rounds *rounds, uint32_t round) {
+    DeviceRun *run = rounds->remote.run;
     if (round == 0) {
-        drop_repeats(&remote->run->points);
+        drop_repeats(&run->points);
     }
     // The winners alone are a new program, but a small one.
-    if (round == 0 && tuned_build_ns > slow_build_ns) {
+    if (round == 0 && rounds->tuned_build_ns > slow_build_ns) {
         free(rounds->tuned_kernels.items);
-        rounds->tuned_kernels = tuned_kernels(remote->run);
+        rounds->tuned_kernels = tuned_kernels(run);
     }
 }
 
-static void conclude(Rounds *rounds) {
+bool rounds_conclude(Rounds *rounds) {
+    shift_end(&rounds->remote.shift);
+    progress_clear();
     DeviceRun *run = rounds->remote.run;
     Problem why;
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
@@ -140,6 +133,9 @@ static void conclude(Rounds *rounds) {
         }
     }
     summarise(run);
+    free(rounds->tuned_kernels.items);
+    free(rounds->fixed_kernels.items);
+    return !rounds->remote.stopped;
 }
 
 // A waiting worker's context takes memory, and some drivers move what then does not fit to the
@@ -164,20 +160,22 @@ static bool leaves_room_for_a_shift(const Settings *settings, const DeviceRun *r
     return largest <= run->info.memory_bytes / 2;
 }
 
-bool measure_in_rounds(Crew *crew, const Settings *settings, DeviceRun *run,
-                       const DeviceRun *whole) {
+Rounds rounds_make(Crew *crew, const Settings *settings, DeviceRun *run, const DeviceRun *whole) {
     Rounds rounds = {{crew, run, .policy = policy_of(&run->info)}, settings, .whole = whole};
     RemoteDevice *remote = &rounds.remote;
     remote->evidence.longest_launch_ns = remote->policy.longest_launch_ns;
     remote->shift.one_at_a_time =
         !remote->policy.opens_workers_together || !leaves_room_for_a_shift(settings, run);
-    for (uint32_t round = 0; round < settings->rounds && !remote->stopped; round++) {
-        run_round(&rounds, round);
+    return rounds;
+}
+
+bool measure_in_rounds(Crew *crew, const Settings *settings, DeviceRun *run,
+                       const DeviceRun *whole) {
+    Rounds rounds = rounds_make(crew, settings, run, whole);
+    for (uint32_t round = 0; round < settings->rounds && !rounds.remote.stopped; round++) {
+        round_open(&rounds, round);
+        time_points(&rounds, round);
+        round_close(&rounds, round);
     }
-    shift_end(&remote->shift);
-    progress_clear();
-    conclude(&rounds);
-    free(rounds.tuned_kernels.items);
-    free(rounds.fixed_kernels.items);
-    return !remote->stopped;
+    return rounds_conclude(&rounds);
 }

@@ -39,9 +39,7 @@ void host_describe(Host *host) {
     for (size_t i = 0; i < COUNT_OF(driver_settings); i++) {
         const char *value = getenv(driver_settings[i]);
         if (value) {
-            Variable *variable = LIST_ADD(&host->environment);
-            TEXT_SET(variable->name, "%s", driver_settings[i]);
-            TEXT_SET(variable->value, "%s", value);
+            host_set_variable(host, driver_settings[i], value);
         }
     }
 }

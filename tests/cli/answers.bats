@@ -28,7 +28,8 @@ answer() {
     jq '.host.name = "other" | .devices[0].memory.read.gbps /= 2' run.json >slow.json
     run -1 bwsweep fleet run.json slow.json
     contains "$output" "read is slow"
-    run -0 bwsweep check run.json -o again.json
+    run -2 bwsweep check run.json -o again.json
+    contains "$output" "one round does not show the noise"
     holds "$(<again.json)" '.devices[0] | .memory.write.size == 134217728 and (.points[0].profiler.gbps | round) == 2'
 }
 

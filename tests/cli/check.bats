@@ -17,8 +17,9 @@ baseline() {
     baseline "" --patterns strided --streams 1 --sizes 256K
     fake '{gbps: 0.2, bus: 3, slow: "write_", slow_from_mib: 2, log: "log"}'
     run -1 bwsweep check base.json -o new.json
-    [ "$(grep -c opened log)" = $((3 + 5)) ]
+    [ "$(grep -c opened log)" = $((3 + 6)) ]
     holds "$(<new.json)" '.devices[0].points | (.[0].host.rounds_ns | length) == 3 and .[2].profiler.gbps < 0.11'
+    holds "$(<new.json)" '.devices[0].points[2].host.rounds_ns | length > 5'
     run -0 bwsweep check base.json --max 1M
     run -2 bwsweep check base.json --ops read
 }
@@ -44,7 +45,7 @@ baseline() {
 @test "nor does it invent one" {
     saved '.devices[0].points |= (map(select(.pattern == "tuned" and .op == "read")) | . + [.[-1] | .variant = "baseline-shape"])' |
         jq "$(scale 0.8 '.size == 1073741824 and .variant == null')" >new.json
-    saved >base.json
+    saved '.devices[0].points |= map(select(.op == "read"))' >base.json
     run -0 bwsweep compare base.json new.json
     contains "$output" "Retuned: read tuned, at 1 GiB: old shape 0.0%, retuned −20%"
 }

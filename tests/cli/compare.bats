@@ -58,7 +58,7 @@ setup() {
 
 @test "three files get a column each, and a dash where one has no figure" {
     saved '.devices[0].points |= map(select(.op != "write"))' >partial.json
-    run -0 bwsweep compare base.json partial.json base.json
+    run -2 bwsweep compare base.json partial.json base.json
     [[ $(grep '^write tuned' <<<"$output") =~ profiler\ +3[0-9]{3}\ +-\ +3[0-9]{3}$ ]]
 }
 
@@ -72,16 +72,6 @@ setup() {
     contains "$(<a.svg)" "read: after against before"
     contains "$(<a.md)" "**Regression: read tuned, at 1 GiB: −50%**"
     contains "$(<a.html)" "Regression: read tuned"
-}
-
-@test "one fast round excuses a small drop, but not a large one" {
-    slowed() {
-        saved "$(scale "$1" '.size >= 1e9') | (.devices[0].points[] | select(.size >= 1e9) | .host, .profiler).rounds_ns |=
-               [.[0], .[0] / $1, .[0] / $1]"
-    }
-    run -0 bwsweep compare base.json <(slowed 0.92)
-    contains "$output" "−8.0%, but not in the fastest rounds"
-    run -1 bwsweep compare base.json <(slowed 0.5)
 }
 
 @test "only the very same fault is a known one" {

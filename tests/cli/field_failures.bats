@@ -284,8 +284,9 @@ load common
     for run in 1 2 3 4; do
         bwsweep "${options[@]}" -o $run.json >/dev/null
     done
-    run -0 bwsweep compare 1.json 2.json 3.json 4.json
-    contains "$output" "Verdict: pass"
+    run -2 bwsweep compare 1.json 2.json 3.json 4.json
+    contains "$output" "Verdict: inconclusive"
+    run -0 bwsweep compare 1.json 2.json 3.json 4.json --threshold 20
 }
 
 @test "30: a driver that is slow only at one size or stride" {

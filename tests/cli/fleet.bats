@@ -38,8 +38,8 @@ setup() {
 }
 
 @test "models are judged apart" {
-    node n4 '.devices[] |= (.name = "Slower model" | .summary[].gbps /= 2)'
-    node n5 '.devices[] |= (.memory_bytes /= 2 | .summary[].gbps /= 2)'
+    node n4 '.devices[] |= (.name = "Slower model" | .summary[].gbps /= 2 | .peak.gbps /= 2)'
+    node n5 '.devices[] |= (.memory_bytes /= 2 | .summary[].gbps /= 2 | .peak.gbps /= 2)'
     run -0 bwsweep fleet runs
 }
 
@@ -88,4 +88,42 @@ setup() {
 @test "a report cannot replace a run that was found in a folder" {
     run -2 bwsweep fleet runs -o runs/n1/run.json
     holds "$(<runs/n1/run.json)" '.format == 1'
+}
+
+@test "a slow majority does not become the standard" {
+    node n1 '.devices[].summary[].gbps /= 2'
+    node n2 '.devices[].summary[].gbps /= 2'
+    run -1 bwsweep fleet runs --format json
+    holds "$output" '[.devices[] | select(.findings | any(test("low against its peak"))).host] == ["n1", "n1", "n2", "n2"]'
+}
+
+@test "a card that forms a group of its own is judged by its peak, or does not pass" {
+    odd='.devices[0] |= (.memory_bytes /= 2 | .summary[].gbps /= 2'
+    node n3 "$odd)"
+    run -1 bwsweep fleet runs
+    node n3 "$odd | .peak = null)"
+    run -2 bwsweep fleet runs -o a.xml
+    contains "$output" "it has no peer, and the peak is unknown"
+    contains "$output" "Verdict: inconclusive"
+    [ "$(xmllint --xpath 'count(//error)' a.xml)" = 1 ]
+}
+
+@test "a lone run that stopped in the cache does not pass" {
+    saved '.devices[0] |= (.points |= map(select(.size <= 134217728)) | .summary[] |= (.size = 134217728 | .gbps = 1474))' >short.json
+    run -2 bwsweep fleet short.json
+    contains "$output" "128 MiB may fit in a cache"
+}
+
+@test "peers alone pass a device whose peak is unknown" {
+    for name in n1 n2 n3; do
+        node $name '.devices[].peak = null'
+    done
+    run -0 bwsweep fleet runs
+}
+
+@test "a card's stale run does not count beside its successor's" {
+    node n3 '.devices |= [.[0] | .uuid = "swapped" | .summary[].gbps /= 2] | .started = "2027-01-01T00:00:00Z"' older
+    run -0 bwsweep fleet runs --expect 3x2
+    contains "$output" "3 hosts, 6 devices"
+    contains "$output" "1 card whose place a newer one has taken"
 }

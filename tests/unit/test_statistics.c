@@ -1,5 +1,6 @@
 // Quantiles and intervals.
 #include "analysis/statistics.h"
+#include "analysis/summary.h"
 #include "support/simulation.h"
 
 TEST(student_quantiles_match_the_tables) {
@@ -55,10 +56,26 @@ TEST(a_rerun_lands_in_the_interval_95_times_in_100) {
     assert_near(coverage((Conditions){.large_noise = 0.01, .quick = true}, 400), 0.96, 0.035);
 }
 
+TEST(a_quiet_point_stays_quiet_beside_a_noisy_one) {
+    Random random = {15};
+    Result runs = {0};
+    DeviceRun *run =
+        simulate_run(&runs, &(Conditions){.large_noise = 0.001, .launch_noise = 0.001}, &random);
+    FOR_EACH (Point, point, run->points) {
+        const bool is_noisy = point->key.pattern == PATTERN_MULTI || point->key.op == OP_COPY;
+        point->timings[TIMER_PROFILER].round_ns[0] *= is_noisy ? 2 : 1;
+    }
+    summarise(run);
+    assert_true(run->summary[OP_WRITE].high < 1.01 * run->summary[OP_WRITE].gbps);
+    assert_true(run->summary[OP_COPY].high > 1.3 * run->summary[OP_COPY].gbps);
+    result_free(&runs);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(student_quantiles_match_the_tables),
         cmocka_unit_test(half_of_any_values_lie_on_each_side_of_the_median),
+        cmocka_unit_test(a_quiet_point_stays_quiet_beside_a_noisy_one),
         cmocka_unit_test(a_rerun_lands_in_the_interval_95_times_in_100),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

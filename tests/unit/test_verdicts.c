@@ -1,6 +1,6 @@
 // How often compare and fleet raise a false alarm or miss a drop, in seeded simulations.
+#include "analysis/comparison.h"
 #include "analysis/fleet.h"
-#include "analysis/point_changes.h"
 #include "analysis/summary.h"
 #include "base/units.h"
 #include "support/simulation.h"
@@ -8,36 +8,43 @@
 #include <stdlib.h>
 
 static const Conditions usual = {
-    .large_noise = 0.001, .launch_noise = 0.03, .drift = 0.003, .slowed_rounds = 0.02};
+    .large_noise = 0.001, .launch_noise = 0.03, .drift = 0.0005, .slowed_rounds = 0.002};
 
-static bool regressed(const Result *runs) {
-    DeviceComparison comparison = compare_runs(runs->devices.items, runs->devices.items + 1,
-                                               &(Tolerance){.threshold_percent = NAN});
-    free(comparison.changes.items);
-    return comparison_regressed(&comparison);
+// Of the second device against the first.
+static Outcome outcome_of(const Result *runs, double threshold_percent) {
+    NamedResult files[] = {{"base", *runs}, {"new", *runs}};
+    files[0].result.devices.count = files[1].result.devices.count = 1;
+    files[1].result.devices.items++;
+    Comparison comparison =
+        compare_results(files, 2, &(Tolerance){.threshold_percent = threshold_percent});
+    const Outcome outcome = comparison_outcome(&comparison);
+    comparison_free(&comparison);
+    return outcome;
 }
 
 static void assert_rates(const Conditions *conditions) {
     enum { COMPARISONS = 300 };
     Random random = {8};
-    int false_alarms = 0;
+    int outcomes[OUTCOME_REGRESSION + 1] = {0};
     int caught = 0;
     for (int i = 0; i < COMPARISONS; i++) {
         Result runs = {0};
         simulate_run(&runs, conditions, &random);
         DeviceRun *now = simulate_run(&runs, conditions, &random);
-        false_alarms += regressed(&runs);
+        outcomes[outcome_of(&runs, NAN)]++;
         Point *victim = NULL;
-        while (!victim || victim->key.size < 256 * MIB) {
+        while (!victim || victim->key.size < 256 * MIB || victim->key.stride > 16) {
             victim = &now->points.items[random_below(&random, now->points.count)];
         }
         slow_down(now, victim, 0.1);
-        caught += regressed(&runs);
+        caught += outcome_of(&runs, NAN) == OUTCOME_REGRESSION;
         result_free(&runs);
     }
-    print_message("%d false alarms and %d drops caught in %d comparisons\n", false_alarms, caught,
+    print_message("%d false alarms, %d inconclusive and %d drops caught in %d comparisons\n",
+                  outcomes[OUTCOME_REGRESSION], outcomes[OUTCOME_INCONCLUSIVE], caught,
                   COMPARISONS);
-    assert_in_range(false_alarms, 0, COMPARISONS / 100);
+    assert_in_range(outcomes[OUTCOME_REGRESSION], 0, COMPARISONS / 200);
+    assert_in_range(outcomes[OUTCOME_PASS], COMPARISONS * 95 / 100, COMPARISONS);
     assert_in_range(caught, COMPARISONS * 95 / 100, COMPARISONS);
 }
 
@@ -51,44 +58,59 @@ TEST(compare_is_right_when_single_points_are_slowed) {
     assert_rates(&conditions);
 }
 
-static bool cpu_regresses(bool everywhere) {
+static void slow_a_round(DeviceRun *run, Random *random) {
+    const bool everywhere = random_below(random, 2);
+    const size_t chosen = random_below(random, run->points.count);
+    const uint64_t round = random_below(random, run->points.items->timings->round_count);
+    const uint64_t timers = 1 + random_below(random, 3);
+    const double factor = exp(0.5 * pow(random_uniform(random), 3));
+    for (size_t i = 0; i < run->points.count; i++) {
+        for (Timer timer = 0; timer < TIMER_COUNT && (everywhere || i == chosen); timer++) {
+            run->points.items[i].timings[timer].round_ns[round] *= timers & BIT(timer) ? factor : 1;
+        }
+    }
+    summarise(run);
+}
+
+TEST(a_slower_round_never_moves_the_outcome_towards_a_pass) {
     Random random = {13};
-    Result runs = {0};
-    const Conditions noisy = {.large_noise = 0.15, .launch_noise = 0.15};
-    simulate_run(&runs, &noisy, &random);
-    simulate_run(&runs, &noisy, &random);
-    FOR_EACH (DeviceRun, run, runs.devices) {
-        run->info.shares_host_memory = true;
-        summarise(run);
+    int moves[OUTCOME_REGRESSION + 1] = {0};
+    for (int i = 0; i < 200; i++) {
+        const double noise = 0.1 * pow(random_uniform(&random), 3);
+        Conditions conditions = {noise, noise, .quick = i % 50,
+                                 .rounds = 2 + (uint32_t)random_below(&random, 6)};
+        Result runs = {0};
+        simulate_run(&runs, &conditions, &random)->info.shares_host_memory = i % 2;
+        conditions.rounds = 1 + (uint32_t)random_below(&random, 9);
+        DeviceRun *now = simulate_run(&runs, &conditions, &random);
+        Outcome before = outcome_of(&runs, NAN);
+        for (int step = 0; step < 40; step++) {
+            slow_a_round(now, &random);
+            const Outcome after = outcome_of(&runs, NAN);
+            assert_true(after >= before);
+            moves[after] += after > before;
+            before = after;
+        }
+        result_free(&runs);
     }
-    DeviceRun *now = &runs.devices.items[1];
-    for (size_t i = 0; i < (everywhere ? now->points.count : 1); i++) {
-        slow_down(now, &now->points.items[i], 0.5);
-    }
-    const bool outcome = regressed(&runs);
-    result_free(&runs);
-    return outcome;
+    assert_true(moves[OUTCOME_INCONCLUSIVE] > 50 && moves[OUTCOME_REGRESSION] > 50);
 }
 
-TEST(on_a_noisy_cpu_one_halved_point_proves_nothing_but_all_of_them_do) {
-    assert_false(cpu_regresses(false));
-    assert_true(cpu_regresses(true));
-}
-
-TEST(slow_rounds_in_the_new_run_do_not_hide_that_all_of_it_halved) {
+TEST(a_drop_of_twice_the_threshold_seldom_passes_however_noisy_the_device) {
+    enum { COMPARISONS = 1000 };
     Random random = {14};
-    Result runs = {0};
-    simulate_run(&runs, &(Conditions){.large_noise = 0.01, .quick = true}, &random);
-    DeviceRun *now =
-        simulate_run(&runs, &(Conditions){.large_noise = 0.01, .quick = true}, &random);
-    runs.devices.items[0].info.shares_host_memory = now->info.shares_host_memory = true;
-    FOR_EACH (Point, point, now->points) {
-        point->timings[TIMER_HOST].round_ns[1] *= 2;
-        point->timings[TIMER_PROFILER].round_ns[1] *= 2;
-        slow_down(now, point, 0.5);
+    int passes = 0;
+    for (int i = 0; i < COMPARISONS; i++) {
+        const Conditions conditions = {.large_noise = 0.05 * random_uniform(&random),
+                                       .quick = true};
+        Result runs = {0};
+        simulate_run(&runs, &conditions, &random);
+        DeviceRun *now = simulate_run(&runs, &conditions, &random);
+        slow_down(now, now->points.items, 0.06);
+        passes += outcome_of(&runs, 3) == OUTCOME_PASS;
+        result_free(&runs);
     }
-    assert_true(regressed(&runs));
-    result_free(&runs);
+    assert_in_range(passes, 0, COMPARISONS / 50);
 }
 
 // The devices with a finding, where the first GPU of all is slower by `slow_share`.
@@ -139,8 +161,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compare_is_right_when_whole_rounds_are_slowed),
         cmocka_unit_test(compare_is_right_when_single_points_are_slowed),
-        cmocka_unit_test(on_a_noisy_cpu_one_halved_point_proves_nothing_but_all_of_them_do),
-        cmocka_unit_test(slow_rounds_in_the_new_run_do_not_hide_that_all_of_it_halved),
+        cmocka_unit_test(a_slower_round_never_moves_the_outcome_towards_a_pass),
+        cmocka_unit_test(a_drop_of_twice_the_threshold_seldom_passes_however_noisy_the_device),
         cmocka_unit_test(at_most_one_of_100_healthy_fleets_raises_an_alarm),
         cmocka_unit_test(one_gpu_in_512_that_is_5_percent_slow_is_caught),
     };

@@ -105,6 +105,12 @@ void child_kill(const Child *child) {
     }
 }
 
+void child_pause(const Child *child, bool paused) {
+    if (child->id > 0) {
+        kill((pid_t)-child->id, paused ? SIGSTOP : SIGCONT);
+    }
+}
+
 Label child_finish(Child *child) {
     int status = 0;
     child_kill(child);

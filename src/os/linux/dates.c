@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <math.h>
 #include <time.h>
 
 static void write_date(time_t moment, char stamp[static DATE_BYTES]) {
@@ -28,4 +29,13 @@ bool date_parse(const char *text, char stamp[static DATE_BYTES]) {
         }
     }
     return false;
+}
+
+double date_seconds(const char *stamp) {
+    struct tm parts = {0};
+    return strptime(stamp, "%FT%T", &parts) ? (double)timegm(&parts) : NAN;
+}
+
+void date_from_seconds(double seconds, char stamp[static DATE_BYTES]) {
+    write_date((time_t)seconds, stamp);
 }

@@ -197,7 +197,12 @@ void worker_dismiss(Worker *worker) {
     worker->state = WORKER_DISMISSED;
 }
 
+void worker_pause(Worker *worker) {
+    worker->is_paused = true;
+}
+
 void worker_send(Worker *worker) {
+    worker->is_paused = false;
     assert_int_equal(worker->state, WORKER_IDLE);
     running = (Process *)worker;
     for (size_t i = 0; i < worker->batch.count; i++) {
