@@ -6,6 +6,9 @@
 static const char *remedy(const DeviceComparison *comparison) {
     return comparison->tolerance.in_turns
                ? "Allow more --time, use an idle device, or raise --threshold"
+           : comparison->base->merged_runs
+               ? "Take the runs that differ out of the folder, which bwsweep trend shows, or use "
+                 "bwsweep ab, or raise --threshold"
                : "Use more --rounds on an idle device, or bwsweep ab, or raise --threshold";
 }
 

@@ -108,9 +108,11 @@ static int by_host_and_index(const void *a, const void *b) {
     return order ? order : (left->index > right->index) - (left->index < right->index);
 }
 
+// One name may stand for cards with different buses, but then their peaks differ too.
 static bool same_model(const Member *first, const Member *other) {
     return strcmp(first->name, other->name) == 0 &&
-           (double)other->memory_bytes <= (double)first->memory_bytes * (1 + same_memory_within);
+           (first->peak_gbps == other->peak_gbps ||
+            (double)other->memory_bytes <= (double)first->memory_bytes * (1 + same_memory_within));
 }
 
 static void judge_models(Fleet *fleet, const FleetRules *rules) {

@@ -38,7 +38,7 @@ typedef struct {
 
 typedef LIST(Member) MemberList;
 
-// Devices of one name and memory size, which are each other's peers.
+// Devices of one name, and of one peak or memory size, which are each other's peers.
 typedef struct {
     Member *members;
     size_t count;

@@ -11,7 +11,7 @@
 // Those that were measured as most of the model were.
 typedef struct {
     size_t count;
-    double variance; // the typical one, so that no device's own rounds widen its allowance
+    double variances[2]; // the typical one of the others, for a noisier and for a quieter device
     unsigned degrees;
 } Peers;
 
@@ -45,7 +45,10 @@ static Peers take_as_peers(FleetFigure *const *figures, size_t count) {
         peers.degrees += figures[i]->degrees;
     }
     sort_for_median(variances, known);
-    peers.variance = known ? variances[(known - 1) / 2] : INFINITY;
+    for (size_t i = 0; i < COUNT_OF(peers.variances); i++) {
+        peers.variances[i] =
+            known ? variances[MIN((MAX(known, 2) - 2) / 2 + i, known - 1)] : INFINITY;
+    }
     free(variances);
     return peers;
 }
@@ -53,7 +56,7 @@ static Peers take_as_peers(FleetFigure *const *figures, size_t count) {
 static Peers find_peers(const Model *model, Op op) {
     LIST(FleetFigure *) figures = {0};
     for (size_t i = 0; i < model->count; i++) {
-        if (!isnan(model->members[i].figures[op].gbps)) {
+        if (!isnan(model->members[i].figures[op].gbps) && !model->members[i].was_busy) {
             *LIST_ADD(&figures) = &model->members[i].figures[op];
         }
     }
@@ -82,18 +85,18 @@ static Peers find_peers(const Model *model, Op op) {
 static bool judge_figure(Member *member, Op op, const Peers *peers, double tail) {
     const FleetFigure *figure = &member->figures[op];
     const double drop = log(figure->reference / figure->gbps);
-    const Allowance allowance = {chance_bound(peers->variance, peers->degrees, tail),
+    // A device's own rounds play no part in its allowance.
+    const double variance = peers->variances[figure->variance <= peers->variances[0]];
+    const Allowance allowance = {chance_bound(variance, peers->degrees, tail),
                                  member->threshold_percent};
     const Outcome outcome = judge_drop((Drop){drop, drop - figure->lead}, allowance, true);
-    const bool is_certain = outcome == OUTCOME_REGRESSION && !member->was_busy;
+    const bool is_certain = outcome == OUTCOME_REGRESSION;
     if (exceeds(drop, allowance)) {
         text_list_add(is_certain ? &member->findings : &member->doubts,
                       "%s is slow: %s GB/s against %s (%s)%s", op_names[op],
                       format_figure(figure->gbps).text, format_figure(figure->reference).text,
                       format_change(100 * expm1(-drop)).text,
-                      is_certain         ? ""
-                      : member->was_busy ? ", but the device was busy with other work"
-                                         : ", but not in its fastest rounds; measure it again");
+                      is_certain ? "" : ", but not in its fastest rounds; measure it again");
     } else if (peers->count > 1 && (outcome == OUTCOME_INCONCLUSIVE || !peers->degrees)) {
         text_list_add(&member->doubts, "%s; use more --rounds, or raise --threshold",
                       peers->degrees ? label("only a drop of %.3g%% in %s could have shown",
@@ -127,6 +130,11 @@ void model_judge(const Model *model, size_t fleet_size, const FleetRules *rules)
         peers[op] = find_peers(model, op);
     }
     for (Member *member = model->members; member < model->members + model->count; member++) {
+        if (member->was_busy) {
+            text_list_add(&member->doubts,
+                          "the device was busy with other work; measure it again when it is idle");
+            continue;
+        }
         const bool has_trouble = member->findings.count > 0;
         bool has_peers = false;
         for (Op op = 0; op < SWEEP_OP_COUNT; op++) {

@@ -1,6 +1,7 @@
 #include "analysis/history.h"
 
 #include "analysis/same_device.h"
+#include "analysis/statistics.h"
 #include "analysis/summary.h"
 
 #include <math.h>
@@ -77,33 +78,25 @@ static int by_date(const void *a, const void *b) {
     return order ? order : (left->position > right->position) - (left->position < right->position);
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
+static int by_host_then_newest(const void *a, const void *b) {
+    const Result *left = &((const Entry *)a)->result;
+    const Result *right = &((const Entry *)b)->result;
+    const int order = strcmp(left->host.name, right->host.name);
+    return order ? order : strcmp(right->started, left->started);
 }
 
-// As in containers, which get a new name for each job.
-static bool hosts_never_recur(const EntryList *entries) {
-    LIST(const char *) names = {0};
-    FOR_EACH (const Entry, entry, *entries) {
-        if (entry->position == 0) {
-            *LIST_ADD(&names) = entry->result.host.name;
-        }
+static void sort_entries(EntryList *entries) {
+    qsort(entries->items, entries->count, sizeof(Entry), by_host_then_newest);
+    const Result *newest = &entries->items->result;
+    FOR_EACH (Entry, entry, *entries) {
+        newest = strcmp(newest->host.name, entry->result.host.name) == 0 ? newest : &entry->result;
+        entry->is_last_of_host = strcmp(newest->started, entry->result.started) == 0;
     }
-    bool recur = false;
-    if (names.count) {
-        qsort(names.items, names.count, sizeof *names.items, by_text);
-    }
-    for (size_t i = 1; i < names.count; i++) {
-        recur |= strcmp(names.items[i - 1], names.items[i]) == 0;
-    }
-    free(names.items);
-    return !recur;
+    qsort(entries->items, entries->count, sizeof(Entry), by_date);
 }
-
-typedef enum { HOSTS_APART, HOSTS_BY_UUID, HOSTS_BY_MODEL } Hosts;
 
 // 0 if `entry` is of another device than `latest`; else the higher, the surer.
-static int continuity(const Entry *latest, const Entry *entry, Hosts hosts) {
+static int continuity(const Entry *latest, const Entry *entry, bool by_model) {
     const DeviceInfo *before = &entry_run(latest)->info;
     const DeviceInfo *now = &entry_run(entry)->info;
     const bool same_host = strcmp(latest->result.host.name, entry->result.host.name) == 0;
@@ -111,30 +104,28 @@ static int continuity(const Entry *latest, const Entry *entry, Hosts hosts) {
     if (latest->path == entry->path || strcmp(before->platform, now->platform) != 0) {
         return 0;
     }
-    if (!same_host && hosts == HOSTS_BY_MODEL) {
+    if (!same_host && by_model) {
         return strcmp(device_title(before), device_title(now)) == 0 ? 1 + same_index : 0;
     }
     const bool is_told_apart = place_of(before, now) != PLACE_UNKNOWN || now->type == DEVICE_CPU;
-    const bool may_be_same =
-        (same_host || (hosts == HOSTS_BY_UUID && strcmp(before->uuid, now->uuid) == 0)) &&
-        (is_told_apart || same_index);
-    const int likeness = may_be_same ? device_likeness(now, before) : 0;
-    return likeness ? 2 * (1 + likeness) + same_index : 0;
+    // A container gets a new name for each job.
+    const bool was_renamed = latest->is_last_of_host && strcmp(before->uuid, now->uuid) == 0;
+    const int likeness = (same_host || was_renamed) && (is_told_apart || same_index)
+                             ? device_likeness(now, before)
+                             : 0;
+    return likeness ? 2 * (1 + likeness + same_host * MOST_LIKENESS) + same_index : 0;
 }
 
 HistoryList histories_of(EntryList *entries, bool by_model) {
-    const Hosts hosts = by_model                     ? HOSTS_BY_MODEL
-                        : hosts_never_recur(entries) ? HOSTS_BY_UUID
-                                                     : HOSTS_APART;
     HistoryList histories = {0};
     if (entries->count) {
-        qsort(entries->items, entries->count, sizeof(Entry), by_date);
+        sort_entries(entries);
     }
     FOR_EACH (const Entry, entry, *entries) {
         History *best = NULL;
         int surest = 0;
         FOR_EACH (History, history, histories) {
-            const int sure = continuity(history->items[history->count - 1], entry, hosts);
+            const int sure = continuity(history->items[history->count - 1], entry, by_model);
             best = sure > surest ? history : best;
             surest = MAX(sure, surest);
         }
@@ -151,19 +142,43 @@ void histories_free(HistoryList *histories) {
     free(histories->items);
 }
 
+// A bad night must not widen the noise, or it would hide the next one.
+static void tame_outliers(double *speeds, size_t count) {
+    enum { FEWEST_TO_TELL = 5, REACH = 5 };
+    double sorted[MAX_ROUNDS];
+    memcpy(sorted, speeds, count * sizeof *speeds);
+    const double median = sort_for_median(sorted, count);
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = fabs(sorted[i] - median);
+    }
+    const double reach = count < FEWEST_TO_TELL ? INFINITY : REACH * sort_for_median(sorted, count);
+    for (size_t i = 0; i < count; i++) {
+        speeds[i] = fmin(fmax(speeds[i], median - reach), median + reach);
+    }
+}
+
+// A point that no other run has keeps its own rounds.
 static void merge_timing(const History *history, Point *point, Timer timer) {
-    const double own_speed = speed_of(point, timer);
     const double own_ns = point_launch_ns(point, timer);
-    Timing *timing = &point->timings[timer];
-    timing->round_count = 0;
-    for (size_t i = history->count;
-         i-- > 0 && timing->round_count < MAX_ROUNDS && !isnan(own_ns);) {
+    const double own_speed = speed_of(point, timer);
+    double speeds[MAX_ROUNDS];
+    uint32_t count = 0;
+    for (size_t i = history->count; i-- > 0 && count < MAX_ROUNDS;) {
         const Figure *figure =
             entry_is_sound(history->items[i]) ? entry_figure(history->items[i], &point->key) : NULL;
         if (figure && !isnan(figure->speed[timer])) {
-            timing->round_ns[timing->round_count++] =
-                own_ns * exp(own_speed - figure->speed[timer]);
+            speeds[count++] = figure->speed[timer];
         }
+    }
+    if (count < 2 || isnan(own_ns)) {
+        return;
+    }
+    tame_outliers(speeds, count);
+    Timing *timing = &point->timings[timer];
+    timing->rounds_are_runs = true;
+    timing->round_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        timing->round_ns[i] = own_ns * exp(own_speed - speeds[i]);
     }
 }
 

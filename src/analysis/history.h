@@ -15,6 +15,7 @@ typedef struct {
     size_t position; // among the file's devices
     Result result;   // with that device alone
     bool has_fault;
+    bool is_last_of_host;
     LIST(Figure) figures; // sorted by key
 } Entry;
 

@@ -1,6 +1,7 @@
 #include "analysis/noise.h"
 
 #include "analysis/statistics.h"
+#include "analysis/summary.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 // Neighbours are never quite alike, so together they count for only so many rounds. That also
 // gives the bounds the long tails that real noise has.
 enum { MOST_NEIGHBOURS = 12, MOST_BORROWED_DEGREES = 8, MOST_DEGREES = 60 };
+enum { CAUSE_SMALL = 1, CAUSE_TIMED_LONGER = 2, CAUSE_WHOLE_RUNS = 4 };
 static const double farthest_neighbour = 3;
 
 // Standard deviations between runs, by where the time is spent.
@@ -33,7 +35,8 @@ static double drift_of_work(const Policy *policy, const PointKey *key) {
 
 static uint32_t cause_of(const Policy *policy, const PointKey *key) {
     const Variant variant = key->variant == VARIANT_BASELINE_SHAPE ? VARIANT_NONE : key->variant;
-    return key->suite << 24 | variant << 16 | key->pattern << 8 | (key->size < policy->memory_from);
+    return key->suite << 24 | variant << 16 | key->pattern << 8 |
+           (key->size < policy->memory_from ? CAUSE_SMALL : 0);
 }
 
 Noise noise_blank(const DeviceRun *run, const PointKey *key, Timer timer, double launch_ns) {
@@ -124,7 +127,16 @@ Noise *noises_of_run(const DeviceRun *run, Timer timer) {
             logarithms[round] = log(timing->round_ns[round]);
         }
         noises[i] = noise_blank(run, &point->key, timer, point_launch_ns(point, timer));
+        noises[i].cause |= timing->rounds_are_runs ? CAUSE_WHOLE_RUNS : 0;
         noise_observe(&noises[i], logarithms, timing->round_count);
+    }
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        const Point *const headlines[] = {headline_point(run, op), memory_point(run, op)};
+        for (size_t i = 0; i < COUNT_OF(headlines); i++) {
+            if (headlines[i] && headlines[i]->key.pattern == PATTERN_TUNED) {
+                noises[headlines[i] - run->points.items].cause |= CAUSE_TIMED_LONGER;
+            }
+        }
     }
     noises_share(noises, run->points.count);
     return noises;
@@ -137,8 +149,8 @@ static double variance_of_median(uint32_t count) {
 
 double difference_variance(const DeviceRun *run, const Noise *noise, uint32_t own_rounds,
                            uint32_t other_rounds) {
-    if (run->merged_runs) {
-        return fmax(noise->scatter, noise->drift) * (variance_of_median(own_rounds) + 1);
+    if (noise->cause & CAUSE_WHOLE_RUNS) {
+        return fmax(noise->scatter * (variance_of_median(own_rounds) + 1), 2 * noise->drift);
     }
     // Unseen noise is taken to be as large as the drops that count by default.
     const double scatter =

@@ -57,17 +57,19 @@ static PointChange test_timer(const Judge *judge, const Point *base, const Point
     const Timing *after = &now->timings[timer];
     const Noise *noise = &judge->noises[timer][base - comparison->base->points.items];
     const bool in_turns = comparison->tolerance.in_turns;
+    // Rounds that slowness brought about must not sharpen the comparison.
+    const uint32_t planned = comparison->tolerance.planned_rounds;
+    const uint32_t new_rounds = planned ? MIN(planned, after->round_count) : after->round_count;
     Noise unshared;
     const Pairing pairing =
         in_turns ? pair_rounds(comparison->base, base, now, timer, &unshared) : (Pairing){0};
     const double gain = in_turns ? pairing.gain : log(point_speedup(base, now, timer));
-    double variance = in_turns ? pairing_variance(&pairing, noise)
-                               : difference_variance(comparison->base, noise, before->round_count,
-                                                     after->round_count);
+    double variance =
+        in_turns ? pairing_variance(&pairing, noise)
+                 : difference_variance(comparison->base, noise, before->round_count, new_rounds);
     // A tuner that is not thorough picks its shape by times that are as noisy as a round.
     const bool was_retuned = base->key.pattern == PATTERN_TUNED && !is_headline && !in_turns &&
-                             !comparison->base->merged_runs &&
-                             !shape_equal(&base->shape, &now->shape);
+                             !before->rounds_are_runs && !shape_equal(&base->shape, &now->shape);
     variance += was_retuned ? 2 * noise->scatter : 0;
     // In turns, interference meets both sides alike.
     const Drop drop = {-gain, -gain - (in_turns ? 0 : lead_of_fast_round(after))};

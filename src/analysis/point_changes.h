@@ -42,6 +42,7 @@ typedef struct {
     bool allow_known_failures;
     bool is_narrowed; // the new run has just those of the baseline's points that the user chose
     bool in_turns;    // the two were measured in turns, round by round
+    uint32_t planned_rounds; // of a new run that may have been given more; else 0
 } Tolerance;
 
 typedef struct {

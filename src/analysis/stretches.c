@@ -115,6 +115,8 @@ StretchList stretches_of(const double *values, size_t count, double price) {
             i + 1 < cutter.cuts.count ? best_cut(&cutter, first, cutter.cuts.items[i + 1]) : count;
         if (end) {
             fit(&cutter, first, end, LIST_ADD(&stretches));
+            stretches.items[stretches.count - 1].from += values[0];
+            stretches.items[stretches.count - 1].to += values[0];
             first = end;
         }
     }

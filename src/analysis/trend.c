@@ -2,6 +2,7 @@
 
 #include "analysis/noise.h"
 #include "analysis/point_changes.h"
+#include "analysis/summary.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ static const double outlier_reach = 3;
 typedef struct {
     const PointKey *key;
     Timer timer;
+    bool is_headline;
     size_t count;
     double *speeds;
     size_t *positions;
@@ -40,9 +42,21 @@ static KeyList keys_of(const History *sound) {
     return keys;
 }
 
+static bool is_headline(const History *sound, const PointKey *key, Timer timer) {
+    const Headline *headline =
+        key_is_swept(key) ? judged_headline(entry_run(sound->items[sound->count - 1]), key->op)
+                          : NULL;
+    return headline && headline->size == key->size && headline->pattern == key->pattern &&
+           headline->timer == timer;
+}
+
 // `noise` receives the track's own.
 static Track track_of(const History *sound, const PointKey *key, Timer timer, Noise *noise) {
-    Track track = {key, timer, 0, allocate_zeroed(sound->count, sizeof(double)),
+    Track track = {key,
+                   timer,
+                   is_headline(sound, key, timer),
+                   0,
+                   allocate_zeroed(sound->count, sizeof(double)),
                    allocate_zeroed(sound->count, sizeof(size_t))};
     double launch_ns = NAN;
     for (size_t i = 0; i < sound->count; i++) {
@@ -79,8 +93,10 @@ static double variance_of_end(const Stretch *stretch) {
     return (stretch->slides ? 4.0 : 1.0) / (double)(stretch->end - stretch->first);
 }
 
-static void find_moves(Track *track, const Noise *noise, double tail, double threshold_percent,
+static void find_moves(Track *track, const Noise *noise, double tail, DeviceTrend *trend,
                        MoveList *moves) {
+    const double threshold_percent = trend->threshold_percent;
+    const double newest = track->speeds[track->count - 1];
     const double scatter = fmax(noise->scatter, noise->drift);
     // Each run is a place where a step may seem to begin, in either direction.
     const double chance = chance_bound(scatter, noise->degrees, tail / (2 * (double)track->count));
@@ -100,6 +116,14 @@ static void find_moves(Track *track, const Noise *noise, double tail, double thr
             add_move(moves, track, stretch, true, stretch->to - stretch->from, scatter);
         }
     }
+    if (track->is_headline) {
+        const double drop = stretches.items[stretches.count - 1].to - newest;
+        const Allowance of_step = {chance * sqrt(4 / (double)track->count), threshold_percent};
+        trend->visible_percent = fmax(trend->visible_percent, visible_drop_percent(of_step));
+        if (exceeds(drop, (Allowance){chance, threshold_percent})) {
+            trend->newest_percent = fmin(trend->newest_percent, 100 * expm1(-drop));
+        }
+    }
     free(stretches.items);
 }
 
@@ -116,7 +140,7 @@ static void find_events(DeviceTrend *trend, const History *sound, size_t devices
         noises_share(noises, keys.count);
         for (size_t i = 0; i < keys.count; i++) {
             if (noises[i].degrees) {
-                find_moves(&tracks[i], &noises[i], tail, trend->threshold_percent, &moves);
+                find_moves(&tracks[i], &noises[i], tail, trend, &moves);
             }
             free(tracks[i].speeds);
             free(tracks[i].positions);
@@ -141,7 +165,7 @@ Trend trend_of(EntryList *entries, double threshold_percent) {
         const double usual = policy_of(&entry_run(history->items[0])->info).threshold_percent;
         DeviceTrend *device = LIST_ADD(&trend.devices);
         *device =
-            (DeviceTrend){history, sound.count,
+            (DeviceTrend){history, sound.count, .visible_percent = NAN, .newest_percent = NAN,
                           .threshold_percent = isnan(threshold_percent) ? part_of_threshold * usual
                                                                         : threshold_percent};
         find_events(device, &sound, trend.histories.count);

@@ -27,6 +27,9 @@ typedef struct {
     const History *history;
     size_t sound_runs;
     double threshold_percent;
+    double visible_percent; // the smallest step, halfway through, that every headline could show
+    double
+        newest_percent; // the worst drop of a headline in the newest run alone, if real; else NAN
     LIST(Event) events; // by date
 } DeviceTrend;
 

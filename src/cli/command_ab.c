@@ -10,6 +10,7 @@
 #include "runner/paired_rounds.h"
 #include "runner/plan.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -20,6 +21,10 @@ static const char *const side_titles[] = {"the base side", "the new side"};
 static void note_environment(const SideSetup *setup, Host *host) {
     FOR_EACH (char *, line, setup->environment) {
         const size_t length = strcspn(*line, "=");
+        if (islower((unsigned char)**line)) {
+            print_warning("%.*s is not driver, device or platform, so it goes into the environment",
+                          (int)length, *line);
+        }
         host_set_variable(host, label("%.*s", (int)length, *line).text, *line + length + 1);
     }
 }
@@ -35,7 +40,8 @@ static bool open_side(Live *live, const Options *options, SideName side, const S
                        &live->devices, setup->device ? setup->device : options->device,
                        setup->platform ? setup->platform : options->platform, &device, problem)) {
         // For git bisect, a build that lacks the device is one to skip.
-        const bool is_skipped = options->bisect && problem->kind == PROBLEM_USAGE;
+        const bool is_skipped =
+            options->bisect && side == SIDE_NEW && problem->kind == PROBLEM_USAGE;
         return fail(problem, is_skipped ? PROBLEM_NO_DEVICE : problem->kind, "%s: %s",
                     side_titles[side], problem->text);
     }

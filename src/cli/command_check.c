@@ -145,6 +145,7 @@ static ExitStatus check(const Options *options, NamedResult *base) {
     settings = settings_completed(&settings);
     Tolerance tolerance = options->tolerance;
     tolerance.is_narrowed = true;
+    tolerance.planned_rounds = settings.rounds;
     Live live;
     Problem problem;
     const bool ready =

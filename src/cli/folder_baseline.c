@@ -7,6 +7,7 @@
 #include "os/files.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void drop_new_runs(const Options *options, TextList *paths) {
     size_t kept = 0;
@@ -33,6 +34,20 @@ static const Entry *model_run(const History *history) {
         }
     }
     return best;
+}
+
+// Another card, or another platform, has taken its place since its last run.
+static bool has_successor(const HistoryList *histories, const History *history) {
+    const Entry *last = history->items[history->count - 1];
+    const DeviceInfo *device = &entry_run(last)->info;
+    bool found = false;
+    FOR_EACH (const History, other, *histories) {
+        const DeviceInfo *next = &entry_run(other->items[0])->info;
+        found |= strcmp(other->items[0]->result.started, last->result.started) > 0 &&
+                 next->type == device->type && place_of(next, device) != PLACE_OTHER &&
+                 model_run(other);
+    }
+    return found;
 }
 
 static bool add_device(const History *history, const Entry *model, Result *baseline,
@@ -64,7 +79,8 @@ static bool merge_entries(const Options *options, EntryList *entries, Result *ba
     bool fine = true;
     FOR_EACH (const History, history, histories) {
         const Entry *model = model_run(history);
-        fine = fine && (!model || add_device(history, model, baseline, problem));
+        fine = fine && (!model || has_successor(&histories, history) ||
+                        add_device(history, model, baseline, problem));
     }
     histories_free(&histories);
     return fine &&

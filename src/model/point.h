@@ -117,6 +117,7 @@ typedef struct {
     double low;   // where a rerun lands, 95 times in 100; NAN from one round
     double high;
     uint32_t round_count;
+    bool rounds_are_runs;        // in a folder's baseline; not saved
     double round_ns[MAX_ROUNDS]; // each round's median time for one launch
 } Timing;
 

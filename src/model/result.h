@@ -117,7 +117,7 @@ typedef struct {
     NoticeList warnings;
     NoticeList faults;    // what the driver or device did wrong; any makes the run exit 3
     PointList points;     // sorted by key_compare, with no key twice
-    uint32_t merged_runs; // in a folder's baseline, whose rounds are whole runs; else 0. Not saved
+    uint32_t merged_runs; // that a folder's baseline is made of; else 0. Not saved
 } DeviceRun;
 
 typedef struct {

@@ -218,8 +218,8 @@ void comparison_describe(const void *subject, Document *document) {
                 : label("%s", "");
         for (size_t i = 0; i < pair->doubts.count && pair_outcome(pair) == OUTCOME_INCONCLUSIVE;
              i++) {
-            document_line(document, TONE_WARNING, "Inconclusive: %s %s.", which.text,
-                          pair->doubts.items[i]);
+            document_line(document, TONE_WARNING, "Inconclusive: %s%s%s.", which.text,
+                          which.text[0] ? " " : "", pair->doubts.items[i]);
         }
     }
     document_line(document, status == EXIT_FINE ? TONE_GOOD : TONE_BAD, "Verdict: %s",

@@ -47,7 +47,7 @@ static void describe_runs(const DeviceTrend *device, Document *document) {
     }
     table_columns(table, CELL_TEXT, "");
     FOR_EACH (const Entry *, entry, *device->history) {
-        table_cell(table, "%s", (*entry)->result.started);
+        table_cell(table, "%s", (*entry)->result.started[0] ? (*entry)->result.started : "no date");
         table_cell(table, "%s", entry_run(*entry)->info.driver);
         for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
             if (ops & BIT(op)) {
@@ -96,8 +96,22 @@ static void describe_findings(const DeviceTrend *device, Document *document) {
                       "then, use bwsweep compare.",
                       FEWEST_RUNS_FOR_TREND);
     } else if (device->events.count == 0) {
-        document_line(document, TONE_GOOD, "No lasting change beyond %.3g%% and the noise.",
-                      device->threshold_percent);
+        const bool saw_enough = device->visible_percent <= 2 * device->threshold_percent &&
+                                isnan(device->newest_percent);
+        document_line(document, saw_enough ? TONE_GOOD : TONE_PLAIN,
+                      "No lasting change beyond %.3g%% and the noise.", device->threshold_percent);
+    }
+    if (device->visible_percent > 2 * device->threshold_percent) {
+        document_line(
+            document, TONE_WARNING,
+            "These runs are noisy or few: in a headline, only a step of %.3g%% could have shown.",
+            device->visible_percent);
+    }
+    if (!isnan(device->newest_percent)) {
+        document_line(document, TONE_WARNING,
+                      "The newest run stands out, with %s in a headline. It takes %d such runs to "
+                      "show that it lasts.",
+                      format_change(device->newest_percent).text, SHORTEST_STRETCH);
     }
 }
 
@@ -196,10 +210,12 @@ static json_t *to_json(const void *subject) {
         const Entry *newest = newest_of(device);
         const DeviceInfo *info = &entry_run(newest)->info;
         json_array_append_new(devices,
-                              json_pack("{s:s, s:i, s:s, s:s, s:o, s:o, s:o}", "host",
+                              json_pack("{s:s, s:i, s:s, s:s, s:o, s:o, s:o, s:o, s:o}", "host",
                                         newest->result.host.name, "index", (int)info->index,
                                         "device", device_title(info), "platform", info->platform,
                                         "threshold", json_figure(device->threshold_percent),
+                                        "detectable_percent", json_figure(device->visible_percent),
+                                        "newest_percent", json_figure(device->newest_percent),
                                         "findings", findings, "runs", runs));
     }
     return json_pack("{s:o}", "devices", devices);

@@ -102,7 +102,9 @@ static KeyList suspects_of(const DeviceRun *base, const DeviceRun *run,
     KeyList suspects = {0};
     DeviceComparison comparison = compare_runs(base, run, tolerance);
     FOR_EACH (const PointChange, change, comparison.changes) {
-        if (change->change == CHANGE_SLOWER || change->change == CHANGE_UNSTEADY) {
+        const bool may_settle =
+            change->outcome == OUTCOME_INCONCLUSIVE && sees_enough(change->allowance);
+        if (change->change == CHANGE_SLOWER || change->change == CHANGE_UNSTEADY || may_settle) {
             *LIST_ADD(&suspects) = change->now->key;
             if (change->in_old_shape) {
                 *LIST_ADD(&suspects) = change->in_old_shape->key;
@@ -113,7 +115,7 @@ static KeyList suspects_of(const DeviceRun *base, const DeviceRun *run,
     return suspects;
 }
 
-// How much is measured never depends on what it shows, and every round counts.
+// Its length never depends on what it shows, and every round counts.
 bool recheck_suspects(Crew *crew, const Settings *settings, const DeviceRun *base, DeviceRun *run,
                       const Tolerance *tolerance) {
     KeyList suspects = run_was_busy(run) ? (KeyList){0} : suspects_of(base, run, tolerance);
@@ -127,6 +129,12 @@ bool recheck_suspects(Crew *crew, const Settings *settings, const DeviceRun *bas
         if (clock_ns() >= until) {
             break;
         }
+    }
+    if (suspects.count && more.rounds) {
+        notices_add(&run->warnings, PROBLEM_NOTE, OP_COUNT,
+                    "%zu point%s seemed slower at first, such as %s, and got more rounds. All of "
+                    "them count",
+                    suspects.count, plural(suspects.count), key_label(suspects.items).text);
     }
     free(suspects.items);
     return complete;

@@ -127,3 +127,17 @@ setup() {
     contains "$output" "3 hosts, 6 devices"
     contains "$output" "1 card whose place a newer one has taken"
 }
+
+@test "a card that shows less memory is still a peer of those with its peak" {
+    node n3 '.devices[0] |= (.memory_bytes *= 0.8 | .summary[].gbps *= 0.9)'
+    run -1 bwsweep fleet runs
+    contains "$output" "read is slow"
+}
+
+@test "busy devices do not pass, even among their like" {
+    for name in n1 n2 n3; do
+        node $name '.devices[] |= (.warnings = ["busy"] | .warning_kinds = [{kind: "busy"}])'
+    done
+    run -2 bwsweep fleet runs --require 40
+    contains "$output" "6 could not be judged"
+}

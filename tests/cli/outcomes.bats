@@ -121,3 +121,19 @@ night() {
     fake '{gbps: 0.2, bus: 3}' '{gbps: 0.1, bus: 4}'
     run -1 bwsweep check nights
 }
+
+@test "a bad night in the folder does not hide the next, and stale or odd runs do no harm" {
+    for n in 1 2 3 4 5; do
+        night $n "1.000$n"
+    done
+    slow=$(scale 0.6 '.pattern == "multi" and .size > 2e8')
+    saved "$slow" >nights/bad.json
+    saved '.started = "2026-01-01T00:00:00Z" | .devices[0].platform = "Old name"' >nights/stale.json
+    run -1 bwsweep compare nights <(saved "$slow")
+    run -0 bwsweep compare nights base.json
+    cp "$FIXTURES/format-1.json" nights/all.json
+    run -0 bwsweep compare nights "$FIXTURES/format-1.json" --format json
+    alone=$(bwsweep compare "$FIXTURES/format-1.json" nights/all.json --format json)
+    last='.comparisons[0].points[-1].detectable_percent'
+    [ "$(jq "$last" <<<"$output")" = "$(jq "$last" <<<"$alone")" ]
+}

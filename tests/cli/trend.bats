@@ -51,3 +51,10 @@ setup() {
     contains "$output" "cannot read runs/broken.json"
     contains "$output" "12 runs"
 }
+
+@test "what is too recent or too noisy to call is said" {
+    nights recent "if \$n > 19 then $(scale 0.5 true) else . end"
+    contains "$(bwsweep trend recent)" "The newest run stands out, with −50%"
+    nights noisy "$(scale '(1 + $n * $n % 7 / 20)' true)"
+    contains "$(bwsweep trend noisy)" "These runs are noisy or few"
+}
