@@ -1,7 +1,6 @@
 #include "analysis/noise.h"
 
 #include "analysis/statistics.h"
-#include "analysis/summary.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +9,7 @@
 // Neighbours are never quite alike, so together they count for only so many rounds. That also
 // gives the bounds the long tails that real noise has.
 enum { MOST_NEIGHBOURS = 12, MOST_BORROWED_DEGREES = 8, MOST_DEGREES = 60 };
-enum { CAUSE_SMALL = 1, CAUSE_TIMED_LONGER = 2, CAUSE_WHOLE_RUNS = 4 };
+enum { CAUSE_SMALL = 1, CAUSE_WHOLE_RUNS = 2 };
 static const double farthest_neighbour = 3;
 
 // Standard deviations between runs, by where the time is spent.
@@ -39,16 +38,34 @@ static uint32_t cause_of(const Policy *policy, const PointKey *key) {
            (key->size < policy->memory_from ? CAUSE_SMALL : 0);
 }
 
-Noise noise_blank(const DeviceRun *run, const PointKey *key, Timer timer, double launch_ns) {
+static Noise blank_with_cost(const DeviceRun *run, const PointKey *key, Timer timer,
+                             double launch_ns, double cost_ns) {
     const Policy policy = policy_of(&run->info);
-    const double cost_ns =
-        fmax(run->timers.launch_ns, 0) * (timer == TIMER_PROFILER ? profiled_part_of_launch : 1);
+    const double part = timer == TIMER_PROFILER ? profiled_part_of_launch : 1;
+    const double launch_share = fmin(fmax(cost_ns, 0) * part / launch_ns, 1);
+    const bool works_on_host = policy.is_noisy || key_goes_through_host(key);
     return (Noise){.cause = cause_of(&policy, key),
                    // Launches with repeats all last about as long.
                    .scale = key_has_repeats(key) ? (double)key->size : launch_ns,
-                   .drift = pow(drift_of_work(&policy, key), 2) +
-                            pow(launch_drift * fmin(cost_ns / launch_ns, 1), 2),
-                   .lasting = policy.is_noisy || key_goes_through_host(key) ? lasting_on_host : 0};
+                   .drift =
+                       pow(drift_of_work(&policy, key), 2) + pow(launch_drift * launch_share, 2),
+                   .averages_out = !works_on_host && !key_has_repeats(key),
+                   .lasting = works_on_host || timer == TIMER_HOST ? lasting_on_host : 0,
+                   .swing = timer == TIMER_HOST ? log1p(launch_share) : 0};
+}
+
+Noise noise_blank(const DeviceRun *run, const PointKey *key, Timer timer, double launch_ns) {
+    return blank_with_cost(run, key, timer, launch_ns, run->timers.launch_ns);
+}
+
+// A kernel with many arguments costs more to launch than an empty one.
+static Noise blank_of_point(const DeviceRun *run, const Point *point, Timer timer) {
+    const double beyond_profiler_ns =
+        timer == TIMER_HOST
+            ? point_launch_ns(point, TIMER_HOST) - point_launch_ns(point, TIMER_PROFILER)
+            : 0;
+    return blank_with_cost(run, &point->key, timer, point_launch_ns(point, timer),
+                           fmax(run->timers.launch_ns, beyond_profiler_ns));
 }
 
 void noise_observe(Noise *noise, const double *logarithms, size_t count) {
@@ -91,6 +108,7 @@ static Noise with_neighbours(const Noise *const *sorted, size_t count, size_t at
     for (size_t i = first; i < end; i++) {
         // The median of a chi-squared value lies below its mean (Wilson and Hilferty).
         scatters[i - first] = sorted[i]->scatter / pow(1 - 2 / (9.0 * sorted[i]->degrees), 3);
+        scatters[i - first] *= own.averages_out ? sorted[i]->scale / own.scale : 1;
         borrowed += i == at ? 0 : sorted[i]->degrees;
     }
     borrowed = MIN(borrowed, MOST_BORROWED_DEGREES);
@@ -126,17 +144,9 @@ Noise *noises_of_run(const DeviceRun *run, Timer timer) {
         for (uint32_t round = 0; round < timing->round_count; round++) {
             logarithms[round] = log(timing->round_ns[round]);
         }
-        noises[i] = noise_blank(run, &point->key, timer, point_launch_ns(point, timer));
+        noises[i] = blank_of_point(run, point, timer);
         noises[i].cause |= timing->rounds_are_runs ? CAUSE_WHOLE_RUNS : 0;
         noise_observe(&noises[i], logarithms, timing->round_count);
-    }
-    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        const Point *const headlines[] = {headline_point(run, op), memory_point(run, op)};
-        for (size_t i = 0; i < COUNT_OF(headlines); i++) {
-            if (headlines[i] && headlines[i]->key.pattern == PATTERN_TUNED) {
-                noises[headlines[i] - run->points.items].cause |= CAUSE_TIMED_LONGER;
-            }
-        }
     }
     noises_share(noises, run->points.count);
     return noises;
@@ -173,7 +183,7 @@ Pairing pair_rounds(const DeviceRun *run, const Point *first, const Point *secon
     for (uint32_t round = 0; round < rounds; round++) {
         gains[round] = work + log(before->round_ns[round] / after->round_ns[round]);
     }
-    *noise = noise_blank(run, &first->key, timer, point_launch_ns(first, timer));
+    *noise = blank_of_point(run, first, timer);
     noise_observe(noise, gains, rounds);
     return (Pairing){rounds ? sort_for_median(gains, rounds) : gain_of_figures, rounds};
 }
@@ -200,6 +210,11 @@ double lead_of_fast_round(const Timing *timing) {
     double sorted[MAX_ROUNDS];
     const double median = sorted_rounds(timing, sorted);
     return timing->round_count ? log(median / sorted[(timing->round_count - 1) / 4]) : 0;
+}
+
+// In standard deviations of normal values, rounded down.
+double expected_lead(const Noise *noise, uint32_t rounds) {
+    return (rounds < 3 ? 0 : rounds < 5 ? 0.8 : 0.5) * sqrt(noise->scatter);
 }
 
 void timings_from_rounds(DeviceRun *run) {

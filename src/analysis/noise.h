@@ -5,11 +5,13 @@
 #include "model/result.h"
 
 typedef struct {
-    uint32_t cause;   // points with the same one borrow from each other...
-    double scale;     // ...where this is near
-    double scatter;   // the variance of one round
-    double drift;     // the variance between runs that their rounds cannot show
-    double lasting;   // the part of `scatter` that is drift too
+    uint32_t cause;    // points with the same one borrow from each other...
+    double scale;      // ...where this is near
+    bool averages_out; // the scatter falls as the launch gets longer
+    double scatter;    // the variance of one round
+    double drift;      // the variance between runs that their rounds cannot show
+    double lasting;    // the part of `scatter` that is drift too
+    double swing; // what a busy host can add to this one point, by doubling the cost of its launch
     unsigned degrees; // of freedom behind `scatter`; 0 if nothing shows it
 } Noise;
 
@@ -44,6 +46,9 @@ double interval_bound(double variance, unsigned degrees);
 
 // How much faster than the median the fast round is: the slowest of the fastest quarter.
 double lead_of_fast_round(const Timing *timing);
+
+// The same where chance alone sets it.
+double expected_lead(const Noise *noise, uint32_t rounds);
 
 // Sets each timing's value, low and high from its rounds.
 void timings_from_rounds(DeviceRun *run);

@@ -21,7 +21,8 @@ typedef struct {
     DeviceComparison *comparison;
     KeyList headlines;
     Noise *noises[TIMER_COUNT]; // in step with the baseline's points
-    double tails[2];            // for any test, and for a headline's
+    bool host_may_swing;
+    double tails[2]; // for any test, and for a headline's
 } Judge;
 
 double threshold_for(const DeviceInfo *device, double given_percent) {
@@ -74,7 +75,13 @@ static PointChange test_timer(const Judge *judge, const Point *base, const Point
     // In turns, interference meets both sides alike.
     const Drop drop = {-gain, -gain - (in_turns ? 0 : lead_of_fast_round(after))};
     const Drop rise = {gain, gain - (in_turns ? 0 : lead_of_fast_round(before))};
-    const Allowance allowance = {chance_bound(variance, noise->degrees, judge->tails[is_headline]),
+    // Chance must also make up the fast round's lead. Other points keep that as a reserve, since
+    // hundreds of them reach far into tails that are not normal.
+    const double lead =
+        is_headline && !in_turns && !before->rounds_are_runs ? expected_lead(noise, new_rounds) : 0;
+    const double by_chance =
+        chance_bound(variance, noise->degrees, judge->tails[is_headline]) - lead;
+    const Allowance allowance = {fmax(by_chance, judge->host_may_swing ? noise->swing : 0),
                                  comparison->tolerance.threshold_percent};
     const double margin = interval_bound(variance, noise->degrees);
     PointChange change = {base,
@@ -180,6 +187,21 @@ static size_t own_points(const DeviceRun *run) {
     return count;
 }
 
+// A busy host slows the launches of some points by far. A dearer launch slows them all.
+static bool most_launches_are_slower(const Judge *judge) {
+    const DeviceComparison *comparison = judge->comparison;
+    size_t bound = 0;
+    size_t slower = 0;
+    FOR_EACH (const Point, base, comparison->base->points) {
+        const Point *now = points_find(&comparison->now->points, &base->key);
+        if (base->launch_bound && base->status == STATUS_OK && now && now->status == STATUS_OK) {
+            bound++;
+            slower += test_timer(judge, base, now, TIMER_HOST, false).change == CHANGE_SLOWER;
+        }
+    }
+    return 2 * slower > bound;
+}
+
 static Judge judge_for(DeviceComparison *comparison) {
     const DeviceRun *base = comparison->base;
     const DeviceRun *now = comparison->now;
@@ -194,6 +216,7 @@ static Judge judge_for(DeviceComparison *comparison) {
         judge.noises[timer] =
             tolerance->in_turns ? noises_of_ratios(base, now, timer) : noises_of_run(base, timer);
     }
+    judge.host_may_swing = !tolerance->in_turns && !most_launches_are_slower(&judge);
     return judge;
 }
 

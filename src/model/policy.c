@@ -6,7 +6,7 @@
 
 static const Policy own_memory = {
     .timing_ns = 0.36 * MILLISECOND,
-    .headline_timing_ns = 6 * MILLISECOND,
+    .headline_timing_ns = 3 * MILLISECOND,
     .proving_ns = 0.12 * MILLISECOND,
     .round_proving_ns = 21 * MILLISECOND,
     .wiping_ns_per_byte = 3 * MILLISECOND / GIB,
