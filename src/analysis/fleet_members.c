@@ -30,11 +30,11 @@ static FleetFigure figure_of(const DeviceRun *run, Op op) {
     return figure;
 }
 
-static bool owns_its_address(const DeviceInfo *device) {
+static bool is_slice(const DeviceInfo *device) {
     Identity identity = identify(device);
-    const bool is_slice = identity.fit == FIT_SLICE;
+    const bool sliced = identity.fit == FIT_SLICE;
     identity_free(&identity);
-    return device_has_full_pci_address(device) && !is_slice;
+    return sliced;
 }
 
 static void note_trouble(Member *member, const Result *result, const DeviceRun *run,
@@ -74,7 +74,7 @@ void fleet_add(Fleet *fleet, const char *path, const Result *result, const Fleet
                      .threshold_percent = threshold_for(device, rules->threshold_percent),
                      .peak_gbps = run->peak.gbps,
                      .verdict = verdict_of(run),
-                     .owns_its_address = owns_its_address(device),
+                     .owns_its_address = device_has_full_pci_address(device) && !is_slice(device),
                      .was_busy = run_was_busy(run),
                      .was_low = run->verdict.kind == VERDICT_LOW};
         TEXT_SET(member->pci, "%s", device->pci);

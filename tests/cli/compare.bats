@@ -81,3 +81,10 @@ setup() {
     run -1 --separate-stderr bwsweep compare one.json another.json --allow-known-failures --format csv
     contains "$stderr" another
 }
+
+@test "a dearer launch at a few points is the host's doing" {
+    saved '(.devices[0].points[] | select(.size == 65536)) |= (.host.gbps = .bytes / (.bytes / .host.gbps + 7000))' >new.json
+    run -0 bwsweep compare base.json new.json
+    saved '(.devices[0].points[] | select(.size == 65536)) |= (.host.gbps /= 3)' >new.json
+    run -1 bwsweep compare base.json new.json
+}
