@@ -44,27 +44,26 @@ static bool succeeds(const Member *newer, const Member *older) {
 
 // The members are sorted by host.
 static void drop_replaced(Fleet *fleet) {
-    MemberList kept = {0};
     Member *members = fleet->members.items;
-    for (size_t first = 0, end = 0; first < fleet->members.count; first = end) {
-        while (end < fleet->members.count && strcmp(members[end].host, members[first].host) == 0) {
-            end++;
-        }
-        for (size_t i = first; i < end; i++) {
-            bool is_replaced = false;
-            for (size_t other = first; other < end && !is_replaced; other++) {
-                is_replaced = succeeds(&members[other], &members[i]);
-            }
-            if (is_replaced) {
-                member_free(&members[i]);
-            } else {
-                *LIST_ADD(&kept) = members[i];
-            }
+    const size_t count = fleet->members.count;
+    bool *is_replaced = allocate_zeroed(count, sizeof *is_replaced);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t other = i + 1;
+             other < count && strcmp(members[other].host, members[i].host) == 0; other++) {
+            is_replaced[i] |= succeeds(&members[other], &members[i]);
+            is_replaced[other] |= succeeds(&members[i], &members[other]);
         }
     }
-    fleet->replaced = fleet->members.count - kept.count;
-    free(members);
-    fleet->members = kept;
+    for (size_t i = 0; i < count; i++) {
+        if (is_replaced[i]) {
+            member_free(&members[i]);
+            fleet->replaced++;
+        } else {
+            members[i - fleet->replaced] = members[i];
+        }
+    }
+    fleet->members.count -= fleet->replaced;
+    free(is_replaced);
 }
 
 static void take_census(Fleet *fleet, const FleetRules *rules) {

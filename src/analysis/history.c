@@ -125,7 +125,7 @@ HistoryList histories_of(EntryList *entries, bool by_model) {
         History *best = NULL;
         int surest = 0;
         FOR_EACH (History, history, histories) {
-            const int sure = continuity(history->items[history->count - 1], entry, by_model);
+            const int sure = continuity(history_newest(history), entry, by_model);
             best = sure > surest ? history : best;
             surest = MAX(sure, surest);
         }
@@ -133,6 +133,10 @@ HistoryList histories_of(EntryList *entries, bool by_model) {
         *LIST_ADD(best) = entry;
     }
     return histories;
+}
+
+const Entry *history_newest(const History *history) {
+    return history->items[history->count - 1];
 }
 
 void histories_free(HistoryList *histories) {

@@ -37,6 +37,7 @@ const Figure *entry_figure(const Entry *entry, const PointKey *key);
 
 // Sorts the entries by date. With `by_model`, like cards of different hosts are one device.
 HistoryList histories_of(EntryList *entries, bool by_model);
+const Entry *history_newest(const History *history);
 void histories_free(HistoryList *histories);
 
 // Makes `run`, which is one of the history's, stand for all: each sound run becomes a round.

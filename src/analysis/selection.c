@@ -115,8 +115,8 @@ bool select_one_device(const DeviceList *devices, const char *selector, const ch
     const bool selected =
         select_devices(devices, selector, platform, false, &chosen, problem) &&
         (chosen.count == 1 || fail(problem, PROBLEM_USAGE, "this command is for one device"));
-    if (selected) {
-        *device = *chosen.items;
+    FOR_EACH (const DeviceInfo, one, chosen) {
+        *device = *one;
     }
     free(chosen.items);
     return selected;

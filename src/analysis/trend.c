@@ -44,8 +44,7 @@ static KeyList keys_of(const History *sound) {
 
 static bool is_headline(const History *sound, const PointKey *key, Timer timer) {
     const Headline *headline =
-        key_is_swept(key) ? judged_headline(entry_run(sound->items[sound->count - 1]), key->op)
-                          : NULL;
+        key_is_swept(key) ? judged_headline(entry_run(history_newest(sound)), key->op) : NULL;
     return headline && headline->size == key->size && headline->pattern == key->pattern &&
            headline->timer == timer;
 }
@@ -68,7 +67,7 @@ static Track track_of(const History *sound, const PointKey *key, Timer timer, No
         }
     }
     if (track.count >= FEWEST_RUNS_FOR_TREND) {
-        *noise = noise_blank(entry_run(sound->items[sound->count - 1]), key, timer, launch_ns);
+        *noise = noise_blank(entry_run(history_newest(sound)), key, timer, launch_ns);
         noise->scatter = series_scatter(track.speeds, track.count);
         // A median of differences makes about a third of the use of the values that a variance
         // would.
@@ -168,7 +167,9 @@ Trend trend_of(EntryList *entries, double threshold_percent) {
             (DeviceTrend){history, sound.count, .visible_percent = NAN, .newest_percent = NAN,
                           .threshold_percent = isnan(threshold_percent) ? part_of_threshold * usual
                                                                         : threshold_percent};
-        find_events(device, &sound, trend.histories.count);
+        if (sound.count >= FEWEST_RUNS_FOR_TREND) {
+            find_events(device, &sound, trend.histories.count);
+        }
         free(sound.items);
     }
     return trend;

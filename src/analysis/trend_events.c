@@ -74,8 +74,9 @@ void events_from_moves(DeviceTrend *trend, const History *sound, const KeyList *
             continue;
         }
         Gathering together = {0};
+        *LIST_ADD(&together) = leader;
         FOR_EACH (Move, move, *moves) {
-            if (!move->is_taken && goes_with(move, leader)) {
+            if (move > leader && !move->is_taken && goes_with(move, leader)) {
                 move->is_taken = true;
                 *LIST_ADD(&together) = move;
             }

@@ -38,7 +38,7 @@ static const Entry *model_run(const History *history) {
 
 // Another card, or another platform, has taken its place since its last run.
 static bool has_successor(const HistoryList *histories, const History *history) {
-    const Entry *last = history->items[history->count - 1];
+    const Entry *last = history_newest(history);
     const DeviceInfo *device = &entry_run(last)->info;
     bool found = false;
     FOR_EACH (const History, other, *histories) {

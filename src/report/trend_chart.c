@@ -37,7 +37,7 @@ static Line line_of(const History *history, Op op) {
 void paint_trend(const Trend *trend, Sheet *sheet) {
     const bool is_alone = trend->devices.count == 1;
     FOR_EACH (const History, history, trend->histories) {
-        const Entry *newest = history->items[history->count - 1];
+        const Entry *newest = history_newest(history);
         const DeviceInfo *info = &entry_run(newest)->info;
         const Label device =
             label("%s, device %u", shortened(newest->result.host.name, 32).text, info->index);

@@ -7,10 +7,6 @@
 
 #include <math.h>
 
-static const Entry *newest_of(const DeviceTrend *device) {
-    return device->history->items[device->history->count - 1];
-}
-
 static const char *note_on(const Entry *entry) {
     return !entry->result.complete          ? "incomplete"
            : entry->has_fault               ? "fault"
@@ -82,7 +78,7 @@ static void describe_event(const Event *event, Document *document) {
 }
 
 static void describe_findings(const DeviceTrend *device, Document *document) {
-    const Entry *newest = newest_of(device);
+    const Entry *newest = history_newest(device->history);
     const DeviceInfo *info = &entry_run(newest)->info;
     document_title(document, "%s on %s (device %u, %s): %zu run%s", device_title(info),
                    newest->result.host.name, info->index, info->platform, device->history->count,
@@ -119,7 +115,7 @@ static void describe_findings(const DeviceTrend *device, Document *document) {
 static void describe(const void *subject, Document *document) {
     const Trend *trend = subject;
     FOR_EACH (const DeviceTrend, device, trend->devices) {
-        const Entry *newest = newest_of(device);
+        const Entry *newest = history_newest(device->history);
         document_heading(document, "Runs of device %u on %s", entry_run(newest)->info.index,
                          newest->result.host.name);
         describe_runs(device, document);
@@ -207,7 +203,7 @@ static json_t *to_json(const void *subject) {
         FOR_EACH (const Event, event, device->events) {
             json_array_append_new(findings, event_to_json(event));
         }
-        const Entry *newest = newest_of(device);
+        const Entry *newest = history_newest(device->history);
         const DeviceInfo *info = &entry_run(newest)->info;
         json_array_append_new(devices,
                               json_pack("{s:s, s:i, s:s, s:s, s:o, s:o, s:o, s:o, s:o}", "host",
