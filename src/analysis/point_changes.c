@@ -17,11 +17,14 @@ static const double headlines_part = 0.8;
 // of them raise about as many false alarms as this many independent ones.
 static const double independent_looks = 10;
 
+// Of what a busy host can add to one launch, the part that it can add to all.
+static const double shared_part_of_swing = 0.3;
+
 typedef struct {
     DeviceComparison *comparison;
     KeyList headlines;
     Noise *noises[TIMER_COUNT]; // in step with the baseline's points
-    bool host_may_swing;
+    bool launch_is_dearer;
     double tails[2]; // for any test, and for a headline's
 } Judge;
 
@@ -51,6 +54,21 @@ static Change name_change(Drop drop, Drop gain, Allowance allowance) {
                                              : CHANGE_NONE;
 }
 
+// `headline_rounds` are those of the new run, or 0 for any other point.
+static double noise_between_runs(const Judge *judge, const Point *base, Timer timer,
+                                 double variance, uint32_t headline_rounds) {
+    const Noise *noise = &judge->noises[timer][base - judge->comparison->base->points.items];
+    // The cost of a launch is one cause, so it is one test.
+    const bool is_shared = judge->launch_is_dearer && timer == TIMER_HOST && base->launch_bound;
+    // Chance must also make up the fast round's lead. Other points keep that as a reserve, since
+    // hundreds of them reach far into tails that are not normal.
+    const double lead =
+        base->timings[timer].rounds_are_runs ? 0 : expected_lead(noise, headline_rounds);
+    return fmax(chance_bound(variance, noise->degrees, judge->tails[headline_rounds || is_shared]) -
+                    lead,
+                noise->swing * (judge->launch_is_dearer ? shared_part_of_swing : 1));
+}
+
 static PointChange test_timer(const Judge *judge, const Point *base, const Point *now, Timer timer,
                               bool is_headline) {
     const DeviceComparison *comparison = judge->comparison;
@@ -75,14 +93,10 @@ static PointChange test_timer(const Judge *judge, const Point *base, const Point
     // In turns, interference meets both sides alike.
     const Drop drop = {-gain, -gain - (in_turns ? 0 : lead_of_fast_round(after))};
     const Drop rise = {gain, gain - (in_turns ? 0 : lead_of_fast_round(before))};
-    // Chance must also make up the fast round's lead. Other points keep that as a reserve, since
-    // hundreds of them reach far into tails that are not normal.
-    const double lead =
-        is_headline && !in_turns && !before->rounds_are_runs ? expected_lead(noise, new_rounds) : 0;
-    const double by_chance =
-        chance_bound(variance, noise->degrees, judge->tails[is_headline]) - lead;
-    const Allowance allowance = {fmax(by_chance, judge->host_may_swing ? noise->swing : 0),
-                                 comparison->tolerance.threshold_percent};
+    const Allowance allowance = {
+        in_turns ? chance_bound(variance, noise->degrees, judge->tails[is_headline])
+                 : noise_between_runs(judge, base, timer, variance, is_headline ? new_rounds : 0),
+        comparison->tolerance.threshold_percent};
     const double margin = interval_bound(variance, noise->degrees);
     PointChange change = {base,
                           now,
@@ -216,7 +230,9 @@ static Judge judge_for(DeviceComparison *comparison) {
         judge.noises[timer] =
             tolerance->in_turns ? noises_of_ratios(base, now, timer) : noises_of_run(base, timer);
     }
-    judge.host_may_swing = !tolerance->in_turns && !most_launches_are_slower(&judge);
+    // It is supposed first, and holds if most points then bear it out.
+    judge.launch_is_dearer = true;
+    judge.launch_is_dearer = most_launches_are_slower(&judge);
     return judge;
 }
 

@@ -4,10 +4,10 @@
 #include "analysis/verdict.h"
 #include "cli/many_files.h"
 #include "model/result_file.h"
+#include "os/dates.h"
 #include "os/files.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void drop_new_runs(const Options *options, TextList *paths) {
     size_t kept = 0;
@@ -43,9 +43,9 @@ static bool has_successor(const HistoryList *histories, const History *history) 
     bool found = false;
     FOR_EACH (const History, other, *histories) {
         const DeviceInfo *next = &entry_run(other->items[0])->info;
-        found |= strcmp(other->items[0]->result.started, last->result.started) > 0 &&
-                 next->type == device->type && place_of(next, device) != PLACE_OTHER &&
-                 model_run(other);
+        found |=
+            date_seconds(other->items[0]->result.started) > date_seconds(last->result.started) &&
+            next->type == device->type && place_of(next, device) != PLACE_OTHER && model_run(other);
     }
     return found;
 }

@@ -129,7 +129,7 @@ setup() {
 }
 
 @test "a card that shows less memory is still a peer of those with its peak" {
-    node n3 '.devices[0] |= (.memory_bytes *= 0.8 | .summary[].gbps *= 0.9)'
+    node n3 '.devices[0] |= (.memory_bytes = 68719476736 | .summary[].gbps *= 0.9)'
     run -1 bwsweep fleet runs
     contains "$output" "read is slow"
 }

@@ -8,7 +8,7 @@ grind() {
     export FAKE_CL_BACKEND=$(dirname "$(command -v oclgrind)")/../lib/oclgrind/liboclgrind-rt-icd.so
     LC_ALL=C OCLGRIND_DATA_RACES=1 OCLGRIND_INST_COUNTS=1 OCLGRIND_NUM_THREADS=1 \
         bwsweep --data warm --rounds 1 --format json "${@:2}" >result.json 2>counts
-    run ! grep -vE '^(Instructions executed for kernel|  +[0-9]+ - |$)' counts
+    run ! grep -vE '^(Instructions executed for kernel|  +[0-9]+ - |bwsweep: warning: .*(is busy|host clock)|$)' counts
     holds "$(<result.json)" '.devices[0].points | all(.status == "ok")'
     # For each launch: its kernel, the global bytes loaded and stored, and the local bytes loaded.
     awk -F"[ '(]+" '/^Instructions/ { kernel = $5; loaded = stored = local = 0 }

@@ -59,7 +59,7 @@ rounds() {
 
 @test "a real change under the threshold is reported with its interval" {
     run -0 bwsweep compare base.json <(saved "$(scale 1.025 true)") -o a.json
-    [[ $output =~ "Slightly faster: read, all patterns, from "[0-9]+" MiB"[^:]*": +2.5% ±0." ]]
+    [[ $output =~ "Slightly faster: copy, all patterns, from "[0-9]+" MiB"[^:]*": +2.5% ±0." ]]
     holds "$(<a.json)" '.comparisons[0].points | map(select(.headline)) | length == 3 and all(.change == "slightly faster" and .low_percent > 2)'
 }
 
