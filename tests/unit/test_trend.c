@@ -47,7 +47,9 @@ static void year_free(Year *year) {
 }
 
 static double flat(const PointKey *key, int night) {
-    return 0.0 * key->op * night;
+    (void)key;
+    (void)night;
+    return 0;
 }
 
 static double step_in_copy(const PointKey *key, int night) {
