@@ -68,7 +68,7 @@ static Noise blank_of_point(const DeviceRun *run, const Point *point, Timer time
                            fmax(run->timers.launch_ns, beyond_profiler_ns));
 }
 
-void noise_observe(Noise *noise, const double *logarithms, size_t count) {
+static void noise_observe(Noise *noise, const double *logarithms, size_t count) {
     noise->degrees = count ? (unsigned)count - 1 : 0;
     noise->scatter = noise->degrees ? variance_of(logarithms, count) : 0;
 }

@@ -17,7 +17,6 @@ typedef struct {
 
 // Of a point that takes so long, before anything was observed.
 Noise noise_blank(const DeviceRun *run, const PointKey *key, Timer timer, double launch_ns);
-void noise_observe(Noise *noise, const double *logarithms, size_t count);
 // Few rounds say little alone, so each point borrows from its neighbours.
 void noises_share(Noise *noises, size_t count);
 

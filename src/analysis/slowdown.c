@@ -27,8 +27,8 @@ bool sees_enough(Allowance allowance) {
            visible_drop_percent(allowance) <= 2 * allowance.threshold_percent;
 }
 
-// Chance hides half of the noise about one time in twenty.
-double possible_drop_percent(double drop, Allowance allowance) {
+// How large the true drop may be: chance hides half of the noise about one time in twenty.
+static double possible_drop_percent(double drop, Allowance allowance) {
     return -100 * expm1(-drop - allowance.noise / 2);
 }
 

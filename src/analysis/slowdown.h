@@ -31,7 +31,5 @@ bool exceeds(double drop, Allowance allowance);
 double visible_drop_percent(Allowance allowance);
 // Whether that is at most twice the threshold.
 bool sees_enough(Allowance allowance);
-// How large the true drop may be, where `drop` was measured.
-double possible_drop_percent(double drop, Allowance allowance);
 
 Outcome judge_drop(Drop drop, Allowance allowance, bool is_headline);

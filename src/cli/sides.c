@@ -1,6 +1,7 @@
 #include "cli/sides.h"
 
 #include "base/small_file.h"
+#include "os/child.h"
 #include "os/files.h"
 #include "os/folders.h"
 
@@ -18,14 +19,12 @@ static char *joined(const char *first, const char *second, const char *third) {
 }
 
 static bool set_variable(SideSetup *setup, const char *name, const char *value, Problem *problem) {
-    char *line = joined(name, "=", value);
-    FOR_EACH (char *, other, setup->environment) {
-        if (strncmp(*other, line, strlen(name) + 1) == 0) {
-            const bool same = strcmp(*other, line) == 0;
-            free(line);
-            return same || fail(problem, PROBLEM_USAGE, "%s is given two values: keep one", name);
-        }
+    const char *given = environment_line(&setup->environment, name);
+    if (given) {
+        return strcmp(given + strlen(name) + 1, value) == 0 ||
+               fail(problem, PROBLEM_USAGE, "%s is given two values: keep one", name);
     }
+    char *line = joined(name, "=", value);
     *LIST_ADD(&setup->environment) = line;
     return true;
 }

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "model/fields.h"
 #include "report/junit.h"
+#include "report/point_tables.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -110,9 +111,7 @@ static void describe(const void *subject, Document *document) {
 static void tabulate(const void *subject, Table *rows) {
     const Fleet *fleet = subject;
     table_columns(rows, CELL_TEXT, "host,index,pci,model,started,file");
-    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        table_column(rows, CELL_NUMBER, "", label("%s_gbps", op_names[op]).text);
-    }
+    rate_columns(rows);
     table_columns(rows, CELL_TEXT, "findings,doubts");
     FOR_EACH (const Member, member, fleet->members) {
         const Label index = label("%u", member->index);

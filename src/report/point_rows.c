@@ -8,6 +8,12 @@ void key_columns(Table *rows) {
     table_columns(rows, CELL_NUMBER, "streams,stride,size");
 }
 
+void rate_columns(Table *rows) {
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        table_column(rows, CELL_NUMBER, "", label("%s_gbps", op_names[op]).text);
+    }
+}
+
 void key_cells(Table *rows, const PointKey *key) {
     const char *const names[] = {suite_names[key->suite], op_names[key->op],
                                  pattern_names[key->pattern], variant_names[key->variant]};

@@ -13,3 +13,5 @@ void points_tabulate(const Result *result, Table *rows);
 // The columns of a key in CSV, and its cells.
 void key_columns(Table *rows);
 void key_cells(Table *rows, const PointKey *key);
+// One for each of the sweep's operations: "read_gbps".
+void rate_columns(Table *rows);

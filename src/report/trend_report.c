@@ -4,6 +4,7 @@
 #include "analysis/summary.h"
 #include "base/units.h"
 #include "model/fields.h"
+#include "report/point_tables.h"
 
 #include <math.h>
 
@@ -136,9 +137,7 @@ static void describe_as_page(const void *subject, Document *document) {
 static void tabulate(const void *subject, Table *rows) {
     const Trend *trend = subject;
     table_columns(rows, CELL_TEXT, "started,host,index,device,platform,driver,file");
-    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-        table_column(rows, CELL_NUMBER, "", label("%s_gbps", op_names[op]).text);
-    }
+    rate_columns(rows);
     table_columns(rows, CELL_TEXT, "event,note");
     FOR_EACH (const DeviceTrend, device, trend->devices) {
         FOR_EACH (const Entry *, entry, *device->history) {

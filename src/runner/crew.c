@@ -6,7 +6,6 @@
 #include "os/threads.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { DEFAULT_TIMEOUT_SECONDS = 60 };
 
@@ -19,11 +18,7 @@ Crew crew_make(double timeout_seconds) {
 }
 
 static void set_unless_given(TextList *environment, const char *name, const char *value) {
-    bool given = getenv(name) != NULL;
-    FOR_EACH (char *, line, *environment) {
-        given |= strncmp(*line, name, strlen(name)) == 0 && (*line)[strlen(name)] == '=';
-    }
-    if (!given) {
+    if (!getenv(name) && !environment_line(environment, name)) {
         text_list_add(environment, "%s=%s", name, value);
     }
 }

@@ -33,12 +33,14 @@ static int lifted(int file) {
     return higher;
 }
 
-static bool sets_same_name(const TextList *settings, const char *line) {
-    bool same = false;
-    FOR_EACH (char *, setting, *settings) {
-        same |= strncmp(*setting, line, strcspn(*setting, "=") + 1) == 0;
+const char *environment_line(const TextList *environment, const char *line) {
+    const size_t length = strcspn(line, "=");
+    FOR_EACH (char *, other, *environment) {
+        if (strncmp(*other, line, length) == 0 && (*other)[length] == '=') {
+            return *other;
+        }
     }
-    return same;
+    return NULL;
 }
 
 // The kernel's link leads to the running program, even if its file has been replaced.
@@ -48,7 +50,7 @@ static int spawn(pid_t *pid, char *argument, const TextList *settings, int strea
         *LIST_ADD(&environment) = *setting;
     }
     for (char **line = environ; *line; line++) {
-        if (!sets_same_name(settings, *line)) {
+        if (!environment_line(settings, *line)) {
             *LIST_ADD(&environment) = *line;
         }
     }
