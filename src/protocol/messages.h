@@ -94,7 +94,7 @@ typedef struct {
 typedef struct {
     double host_ns;     // NAN for a queued launch
     double profiler_ns; // NAN without one
-    double gap_ns;      // between the queued launch before it and this one
+    double gap_ns;      // that the device kept it waiting after the queued launch before it
     bool bad_stamps;    // missing, zero or reversed
 } Sample;
 

@@ -108,16 +108,24 @@ static bool follow_each_other(const Stamps *stamps, size_t count, double host_ns
     return !profiler_exceeds((double)(stamps[count - 1].end - stamps[0].start), host_ns, tick_ns);
 }
 
+// The host may have stalled while it queued the two, and that wait is not the device's.
+static double gap_between(const Stamps *before, const Stamps *after, double queueing_ns) {
+    return fmax((double)after->start - (double)before->end - queueing_ns, 0);
+}
+
 bool trial_queue_commands(Trial *trial, const RunRequest *request, uint32_t lead_turns,
                           size_t count, Sample *samples, bool *usable, Problem *problem) {
     Event events[MOST_QUEUED] = {0};
     Stamps stamps[MOST_QUEUED] = {{0}};
+    double queueing_from[MOST_QUEUED + 1] = {0};
     Trial lead;
     const double start = clock_ns();
     bool fine = prepare_spin(&lead, trial->session, lead_turns, problem) &&
                 lead.enqueue(&lead, QUEUE_PROFILING, NULL, problem);
+    queueing_from[0] = clock_ns();
     for (size_t i = 0; fine && i < count; i++) {
         fine = trial->enqueue(trial, QUEUE_PROFILING, &events[i], problem);
+        queueing_from[i + 1] = clock_ns();
         trial->work.launches += trial->bytes > 0;
     }
     for (size_t i = 0; fine && i < count; i++) {
@@ -128,7 +136,9 @@ bool trial_queue_commands(Trial *trial, const RunRequest *request, uint32_t lead
         stamps[i] = stamps_of(events[i]);
         samples[i] =
             (Sample){.host_ns = NAN, .profiler_ns = (double)(stamps[i].end - stamps[i].start)};
-        samples[i].gap_ns = i ? (double)stamps[i].start - (double)stamps[i - 1].end : 0;
+        samples[i].gap_ns =
+            i ? gap_between(&stamps[i - 1], &stamps[i], queueing_from[i + 1] - queueing_from[i - 1])
+              : 0;
         event_release(events[i]);
     }
     *usable = fine && follow_each_other(stamps, count, host_ns, request->tick_ns);

@@ -102,6 +102,13 @@ answer() {
     holds "$output" '.devices[0].verdict | .kind == "cannot tell" and (.text | test("was busy"))'
 }
 
+@test "a host that is late in queueing launches does not make the device busy" {
+    small_card 'gbps: 1, host_stalls_every: 3'
+    sweep 0 "${QUICK[@]}" --ops read --sizes 1M
+    lacks "$stderr" "the device is busy"
+    holds "$output" '.devices[0].timers.profiler_trusted'
+}
+
 @test "the memory clock is printed, and an overclock has both shares and no warning" {
     h100
     FAKE_CLOCK=2619 run -0 bwsweep --data warm --quick --sizes 64K --ops read --rounds 1

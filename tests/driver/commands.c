@@ -52,9 +52,13 @@ static double chance(double bytes) {
 }
 
 // Without "gbps", a command takes as long as it really did.
-static void complete(const char *name, double bytes, double began, bool failed, cl_event *event) {
-    double ns = script_number("gbps", 0) > 0 && bytes > 0 ? bytes / script_number("gbps", 0)
-                                                          : now() - began;
+static double usual_ns(double bytes, double began) {
+    return script_number("gbps", 0) > 0 && bytes > 0 ? bytes / script_number("gbps", 0)
+                                                     : now() - began;
+}
+
+static void complete(const char *name, double bytes, double began, double ns, bool failed,
+                     cl_event *event) {
     const char *slow = text_in(script, "slow", NULL);
     if (slow && strstr(name, slow) && bytes >= script_number("slow_from_mib", 0) * (1 << 20)) {
         ns *= script_number("slow_by", 2);
@@ -140,6 +144,10 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      const size_t *offset, const size_t *items, const size_t *group, cl_uint waits,
                      const cl_event *wait_list, cl_event *event) {
     const KernelRecord *record = record_of(kernel);
+    static double launches;
+    if (fmod(++launches, script_number("host_stalls_every", INFINITY)) == 0) {
+        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    }
     const double began = now();
     const char *fault = fault_for(record->name, bytes_of(record));
     if (lost) {
@@ -163,9 +171,11 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         flip_a_bit(queue, record->buffers[0]);
     }
     probe_before(queue, record);
-    const size_t run = strcmp(fault, "skip") == 0   ? 0
-                       : strcmp(fault, "half") == 0 ? *items / *group / 2 * *group
-                                                    : *items;
+    // A turn of a spin takes a simulated nanosecond, or a loaded host would make the device busy.
+    const double turns = strcmp(record->name, "spin") == 0 ? record->numbers[1] : 0;
+    const size_t run = strcmp(fault, "skip") == 0 || turns > 0 ? 0
+                       : strcmp(fault, "half") == 0            ? *items / *group / 2 * *group
+                                                               : *items;
     const cl_int status = run ? pocl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, &run,
                                                             group, waits, wait_list, event)
                               : pocl.clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
@@ -176,10 +186,15 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     }
     const bool in_larger =
         script_number("slow_in_larger_buffers", 0) > 0 && resident > bytes_of(record);
-    complete(record->name,
-             bytes_of(record) * (in_larger ? 2 : 1) / (finds_data_cached(record) ? 4 : 1), began,
+    const double bytes =
+        bytes_of(record) * (in_larger ? 2 : 1) / (finds_data_cached(record) ? 4 : 1);
+    complete(record->name, bytes, began, turns > 0 ? turns : usual_ns(bytes, began),
              strcmp(fault, "fail") == 0, status == CL_SUCCESS ? event : NULL);
     return status;
+}
+
+static void complete_transfer(const char *name, size_t bytes, double began, cl_event *event) {
+    complete(name, (double)bytes, began, usual_ns((double)bytes, began), false, event);
 }
 
 // Transfers have the names "upload", "download", "driver_copy" and "driver_fill".
@@ -190,7 +205,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     const cl_int status =                                                                          \
         lost ? CL_OUT_OF_RESOURCES : pocl.function(queue, __VA_ARGS__, waits, wait_list, event);   \
     pocl.clFinish(queue);                                                                          \
-    complete(name, (double)bytes, began, false, status == CL_SUCCESS ? event : NULL);
+    complete_transfer(name, bytes, began, status == CL_SUCCESS ? event : NULL);
 
 #define COMMAND_TAIL cl_uint waits, const cl_event *wait_list, cl_event *event
 
@@ -232,7 +247,7 @@ static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                            wait_list, event, status);
     pocl.clFinish(queue);
     mapped_bytes = script_number("copying_maps", 0) > 0 ? bytes : 0;
-    complete("map", (double)mapped_bytes, began, false, memory ? event : NULL);
+    complete_transfer("map", mapped_bytes, began, memory ? event : NULL);
     if (blocking) {
         wait_for_device();
     }
@@ -244,7 +259,7 @@ static cl_int unmap_buffer(cl_command_queue queue, cl_mem buffer, void *memory, 
     const cl_int status =
         pocl.clEnqueueUnmapMemObject(queue, buffer, memory, waits, wait_list, event);
     pocl.clFinish(queue);
-    complete("unmap", (double)mapped_bytes, began, false, status == CL_SUCCESS ? event : NULL);
+    complete_transfer("unmap", mapped_bytes, began, status == CL_SUCCESS ? event : NULL);
     return status;
 }
 
