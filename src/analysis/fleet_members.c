@@ -9,7 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static FleetFigure figure_of(const DeviceRun *run, Op op) {
+// `noises` keeps those of each timer that a headline has needed.
+static FleetFigure figure_of(const DeviceRun *run, Op op, Noise *noises[static TIMER_COUNT]) {
     const Headline *headline = judged_headline(run, op);
     const Point *point = judged_point(run, op);
     FleetFigure figure = {.gbps = headline->gbps,
@@ -20,14 +21,26 @@ static FleetFigure figure_of(const DeviceRun *run, Op op) {
                           .reference = NAN};
     if (point) {
         const Timing *timing = &point->timings[headline->timer];
-        Noise *noises = noises_of_run(run, headline->timer);
-        const Noise *noise = &noises[point - run->points.items];
+        if (!noises[headline->timer]) {
+            noises[headline->timer] = noises_of_run(run, headline->timer);
+        }
+        const Noise *noise = &noises[headline->timer][point - run->points.items];
         figure.lead = lead_of_fast_round(timing);
         figure.variance = difference_variance(run, noise, timing->round_count, timing->round_count);
         figure.degrees = noise->degrees;
-        free(noises);
     }
     return figure;
+}
+
+static void take_figures(Member *member, const DeviceRun *run) {
+    Noise *noises[TIMER_COUNT] = {0};
+    for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
+        member->figures[op] = figure_of(run, op, noises);
+        member->maybe_cached |= !isnan(member->figures[op].gbps) && !counts_as_memory(run, op);
+    }
+    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+        free(noises[timer]);
+    }
 }
 
 static bool is_slice(const DeviceInfo *device) {
@@ -79,10 +92,7 @@ void fleet_add(Fleet *fleet, const char *path, const Result *result, const Fleet
                      .was_low = run->verdict.kind == VERDICT_LOW};
         TEXT_SET(member->pci, "%s", device->pci);
         TEXT_SET(member->started, "%s", result->started);
-        for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
-            member->figures[op] = figure_of(run, op);
-            member->maybe_cached |= !isnan(member->figures[op].gbps) && !counts_as_memory(run, op);
-        }
+        take_figures(member, run);
         note_trouble(member, result, run, rules);
     }
 }

@@ -23,25 +23,38 @@ static const double shared_part_of_swing = 0.3;
 typedef struct {
     DeviceComparison *comparison;
     KeyList headlines;
-    Noise *noises[TIMER_COUNT]; // in step with the baseline's points
+    Noise *noises[TIMER_COUNT];     // in step with the baseline's points
+    Pairing *pairings[TIMER_COUNT]; // likewise, of two sides in turns
     bool launch_is_dearer;
     double tails[2]; // for any test, and for a headline's
 } Judge;
+
+// Of one point by one timer, in logarithms.
+typedef struct {
+    double gain;
+    double base_lead; // of each run's fast round
+    double new_lead;
+    double noise;
+    double margin; // of the gain's 95% interval
+} Difference;
 
 double threshold_for(const DeviceInfo *device, double given_percent) {
     return !isnan(given_percent) ? given_percent : policy_of(device).threshold_percent;
 }
 
-static Noise *noises_of_ratios(const DeviceRun *base, const DeviceRun *now, Timer timer) {
-    Noise *noises = allocate_zeroed(base->points.count, sizeof *noises);
+static void pair_points(Judge *judge, Timer timer) {
+    const DeviceRun *base = judge->comparison->base;
+    judge->noises[timer] = allocate_zeroed(base->points.count, sizeof(Noise));
+    judge->pairings[timer] = allocate_zeroed(base->points.count, sizeof(Pairing));
     for (size_t i = 0; i < base->points.count; i++) {
-        const Point *other = points_find(&now->points, &base->points.items[i].key);
+        const Point *point = &base->points.items[i];
+        const Point *other = points_find(&judge->comparison->now->points, &point->key);
         if (other) {
-            pair_rounds(base, &base->points.items[i], other, timer, &noises[i]);
+            judge->pairings[timer][i] =
+                pair_rounds(base, point, other, timer, &judge->noises[timer][i]);
         }
     }
-    noises_share(noises, base->points.count);
-    return noises;
+    noises_share(judge->noises[timer], base->points.count);
 }
 
 static Change name_change(Drop drop, Drop gain, Allowance allowance) {
@@ -54,59 +67,70 @@ static Change name_change(Drop drop, Drop gain, Allowance allowance) {
                                              : CHANGE_NONE;
 }
 
-// `headline_rounds` are those of the new run, or 0 for any other point.
-static double noise_between_runs(const Judge *judge, const Point *base, Timer timer,
-                                 double variance, uint32_t headline_rounds) {
-    const Noise *noise = &judge->noises[timer][base - judge->comparison->base->points.items];
+static size_t place_in_baseline(const Judge *judge, const Point *base) {
+    return (size_t)(base - judge->comparison->base->points.items);
+}
+
+// Interference meets both sides alike, so no fast round has a lead.
+static Difference difference_in_turns(const Judge *judge, const Point *base, Timer timer,
+                                      bool is_headline) {
+    const Noise *noise = &judge->noises[timer][place_in_baseline(judge, base)];
+    const Pairing *pairing = &judge->pairings[timer][place_in_baseline(judge, base)];
+    const double variance = pairing_variance(pairing, noise);
+    return (Difference){.gain = pairing->gain,
+                        .noise = chance_bound(variance, noise->degrees, judge->tails[is_headline]),
+                        .margin = interval_bound(variance, noise->degrees)};
+}
+
+static Difference difference_between_runs(const Judge *judge, const Point *base, const Point *now,
+                                          Timer timer, bool is_headline) {
+    const Noise *noise = &judge->noises[timer][place_in_baseline(judge, base)];
+    const Timing *before = &base->timings[timer];
+    const Timing *after = &now->timings[timer];
+    // Rounds that slowness brought about must not sharpen the comparison.
+    const uint32_t planned = judge->comparison->tolerance.planned_rounds;
+    const uint32_t new_rounds = planned ? MIN(planned, after->round_count) : after->round_count;
+    // A tuner that is not thorough picks its shape by times that are as noisy as a round.
+    const bool was_retuned = base->key.pattern == PATTERN_TUNED && !is_headline &&
+                             !before->rounds_are_runs && !shape_equal(&base->shape, &now->shape);
+    const double variance =
+        difference_variance(judge->comparison->base, noise, before->round_count, new_rounds) +
+        (was_retuned ? 2 * noise->scatter : 0);
     // The cost of a launch is one cause, so it is one test.
     const bool is_shared = judge->launch_is_dearer && timer == TIMER_HOST && base->launch_bound;
+    const double by_chance =
+        chance_bound(variance, noise->degrees, judge->tails[is_headline || is_shared]);
     // Chance must also make up the fast round's lead. Other points keep that as a reserve, since
     // hundreds of them reach far into tails that are not normal.
     const double lead =
-        base->timings[timer].rounds_are_runs ? 0 : expected_lead(noise, headline_rounds);
-    return fmax(chance_bound(variance, noise->degrees, judge->tails[headline_rounds || is_shared]) -
-                    lead,
-                noise->swing * (judge->launch_is_dearer ? shared_part_of_swing : 1));
+        is_headline && !before->rounds_are_runs ? expected_lead(noise, new_rounds) : 0;
+    const double by_busy_host = noise->swing * (judge->launch_is_dearer ? shared_part_of_swing : 1);
+    return (Difference){.gain = log(point_speedup(base, now, timer)),
+                        .base_lead = lead_of_fast_round(before),
+                        .new_lead = lead_of_fast_round(after),
+                        .noise = fmax(by_chance - lead, by_busy_host),
+                        .margin = interval_bound(variance, noise->degrees)};
 }
 
 static PointChange test_timer(const Judge *judge, const Point *base, const Point *now, Timer timer,
                               bool is_headline) {
     const DeviceComparison *comparison = judge->comparison;
-    const Timing *before = &base->timings[timer];
-    const Timing *after = &now->timings[timer];
-    const Noise *noise = &judge->noises[timer][base - comparison->base->points.items];
     const bool in_turns = comparison->tolerance.in_turns;
-    // Rounds that slowness brought about must not sharpen the comparison.
-    const uint32_t planned = comparison->tolerance.planned_rounds;
-    const uint32_t new_rounds = planned ? MIN(planned, after->round_count) : after->round_count;
-    Noise unshared;
-    const Pairing pairing =
-        in_turns ? pair_rounds(comparison->base, base, now, timer, &unshared) : (Pairing){0};
-    const double gain = in_turns ? pairing.gain : log(point_speedup(base, now, timer));
-    double variance =
-        in_turns ? pairing_variance(&pairing, noise)
-                 : difference_variance(comparison->base, noise, before->round_count, new_rounds);
-    // A tuner that is not thorough picks its shape by times that are as noisy as a round.
-    const bool was_retuned = base->key.pattern == PATTERN_TUNED && !is_headline && !in_turns &&
-                             !before->rounds_are_runs && !shape_equal(&base->shape, &now->shape);
-    variance += was_retuned ? 2 * noise->scatter : 0;
-    // In turns, interference meets both sides alike.
-    const Drop drop = {-gain, -gain - (in_turns ? 0 : lead_of_fast_round(after))};
-    const Drop rise = {gain, gain - (in_turns ? 0 : lead_of_fast_round(before))};
-    const Allowance allowance = {
-        in_turns ? chance_bound(variance, noise->degrees, judge->tails[is_headline])
-                 : noise_between_runs(judge, base, timer, variance, is_headline ? new_rounds : 0),
-        comparison->tolerance.threshold_percent};
-    const double margin = interval_bound(variance, noise->degrees);
+    const Difference seen = in_turns
+                                ? difference_in_turns(judge, base, timer, is_headline)
+                                : difference_between_runs(judge, base, now, timer, is_headline);
+    const Drop drop = {-seen.gain, -seen.gain - seen.new_lead};
+    const Drop rise = {seen.gain, seen.gain - seen.base_lead};
+    const Allowance allowance = {seen.noise, comparison->tolerance.threshold_percent};
     PointChange change = {base,
                           now,
                           .is_headline = is_headline,
                           .change = name_change(drop, rise, allowance),
                           .outcome = judge_drop(drop, allowance, is_headline),
                           .timer = timer,
-                          .percent = 100 * expm1(gain),
-                          .low_percent = 100 * expm1(gain - margin),
-                          .high_percent = 100 * expm1(gain + margin),
+                          .percent = 100 * expm1(seen.gain),
+                          .low_percent = 100 * expm1(seen.gain - seen.margin),
+                          .high_percent = 100 * expm1(seen.gain + seen.margin),
                           .old_shape_percent = NAN,
                           .allowance = allowance};
     if (change.outcome == OUTCOME_REGRESSION && !in_turns && run_was_busy(comparison->now)) {
@@ -227,8 +251,11 @@ static Judge judge_for(DeviceComparison *comparison) {
     judge.tails[false] = (1 - headlines_part) * rate / (double)tests;
     judge.tails[true] = headlines_part * rate / (double)MAX(judge.headlines.count, 1);
     for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
-        judge.noises[timer] =
-            tolerance->in_turns ? noises_of_ratios(base, now, timer) : noises_of_run(base, timer);
+        if (tolerance->in_turns) {
+            pair_points(&judge, timer);
+        } else {
+            judge.noises[timer] = noises_of_run(base, timer);
+        }
     }
     // It is supposed first, and holds if most points then bear it out.
     judge.launch_is_dearer = true;
@@ -265,6 +292,7 @@ DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
     comparison.only_in_new = own_points(now) - matched;
     for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
         free(judge.noises[timer]);
+        free(judge.pairings[timer]);
     }
     free(judge.headlines.items);
     return comparison;
