@@ -108,9 +108,9 @@ setup_file() {
 
 @test "all devices are measured in turn and ranked" {
     machine laptop
-    run -0 bwsweep -d all "${PLAIN[@]}" --ops read --sizes 64K,2M --rounds 3
+    run -0 bwsweep -d all "${PLAIN[@]}" --ops read --sizes 64K,32M --rounds 3
     contains "$output" "2 Laptop Discrete Discrete 3.00"
-    contains "$output" "device 2 overtakes the CPU (device 0): read from 2 MiB"
+    contains "$output" "device 2 overtakes the CPU (device 0): read from 32 MiB"
     contains "$output" "device 1 overtakes the CPU (device 0): read never"
 }
 
