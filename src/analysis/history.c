@@ -60,14 +60,10 @@ bool entry_is_sound(const Entry *entry) {
     return entry->result.complete && !run_was_busy(entry_run(entry));
 }
 
-static int key_against_figure(const void *key, const void *figure) {
-    return key_compare(key, &((const Figure *)figure)->key);
-}
-
 const Figure *entry_figure(const Entry *entry, const PointKey *key) {
-    return entry->figures.count ? bsearch(key, entry->figures.items, entry->figures.count,
-                                          sizeof(Figure), key_against_figure)
-                                : NULL;
+    return entry->figures.count
+               ? bsearch(key, entry->figures.items, entry->figures.count, sizeof(Figure), by_key)
+               : NULL;
 }
 
 static int by_date(const void *a, const void *b) {

@@ -22,10 +22,6 @@ typedef struct {
     size_t *positions;
 } Track;
 
-static int by_key(const void *a, const void *b) {
-    return key_compare(a, b);
-}
-
 static KeyList keys_of(const History *sound) {
     KeyList keys = {0};
     FOR_EACH (const Entry *, entry, *sound) {

@@ -45,9 +45,7 @@ static void tabulate(const void *subject, Table *rows) {
                                      device->platform,     device->driver,
                                      device->pci,          device->uuid};
         table_number(rows, device->index);
-        for (size_t i = 0; i < COUNT_OF(texts); i++) {
-            table_cell(rows, "%s", texts[i]);
-        }
+        table_texts(rows, texts, COUNT_OF(texts));
         table_number(rows, known(device->memory_bytes));
         table_number(rows, known(device->max_buffer_bytes));
         table_number(rows, known(device->compute_units));

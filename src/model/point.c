@@ -126,6 +126,10 @@ int key_compare(const PointKey *a, const PointKey *b) {
     return compare_by_ranks(fields, COUNT_OF(fields));
 }
 
+int by_key(const void *a, const void *b) {
+    return key_compare(a, b);
+}
+
 bool key_same_series(const PointKey *a, const PointKey *b) {
     PointKey resized = *a;
     resized.size = b->size;

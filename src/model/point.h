@@ -170,6 +170,8 @@ PointKey tuned_key(Op op, uint64_t size);
 int compare_by_ranks(const uint64_t pairs[][2], size_t count);
 // Orders by series, then by size.
 int key_compare(const PointKey *a, const PointKey *b);
+// The same for qsort and bsearch, over keys or anything that starts with one.
+int by_key(const void *a, const void *b);
 bool key_same_series(const PointKey *a, const PointKey *b);
 bool shape_equal(const Shape *a, const Shape *b);
 

@@ -76,11 +76,6 @@ void result_free(Result *result) {
     *result = (Result){0};
 }
 
-// A point starts with its key, so this serves for both.
-static int by_key(const void *a, const void *b) {
-    return key_compare(a, b);
-}
-
 void points_sort(PointList *points) {
     if (points->count > 0) {
         qsort(points->items, points->count, sizeof *points->items, by_key);

@@ -36,6 +36,12 @@ void table_cell(Table *table, const char *format, ...) {
     va_end(arguments);
 }
 
+void table_texts(Table *table, const char *const *texts, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        table_cell(table, "%s", texts[i]);
+    }
+}
+
 void table_number(Table *table, double value) {
     if (isnan(value)) {
         table_cell(table, "%s", "");

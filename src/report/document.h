@@ -37,6 +37,7 @@ void table_column(Table *table, ColumnKind kind, const char *group, const char *
 // Several, with commas between their titles.
 void table_columns(Table *table, ColumnKind kind, const char *titles);
 void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+void table_texts(Table *table, const char *const *texts, size_t count);
 // For CSV: a number in full, or an empty cell for NAN.
 void table_number(Table *table, double value);
 size_t table_row_count(const Table *table);

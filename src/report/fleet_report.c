@@ -117,9 +117,7 @@ static void tabulate(const void *subject, Table *rows) {
         const Label index = label("%u", member->index);
         const char *const texts[] = {member->host, index.text,      member->pci,
                                      member->name, member->started, member->path};
-        for (size_t i = 0; i < COUNT_OF(texts); i++) {
-            table_cell(rows, "%s", texts[i]);
-        }
+        table_texts(rows, texts, COUNT_OF(texts));
         for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
             table_number(rows, member->figures[op].gbps);
         }

@@ -150,9 +150,7 @@ static void tabulate(const void *subject, Table *rows) {
                                          run->info.platform,
                                          run->info.driver,
                                          (*entry)->path};
-            for (size_t i = 0; i < COUNT_OF(texts); i++) {
-                table_cell(rows, "%s", texts[i]);
-            }
+            table_texts(rows, texts, COUNT_OF(texts));
             for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
                 table_number(rows, judged_headline(run, op)->gbps);
             }
