@@ -115,6 +115,7 @@ typedef struct {
     Shape shape; // as really launched
     uint64_t bytes;
     bool has_profiler;
+    double aimed_ns; // what a launch should last by the repeats that the worker chose, or 0
 } Prepared;
 
 typedef struct {

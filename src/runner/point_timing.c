@@ -195,9 +195,16 @@ static void record(const Attempt *attempt, Point *point) {
 
 void time_point(RemoteDevice *remote, const Slot *slot, double longest_ns) {
     Point *point = slot->point;
-    Attempt attempt = {remote, slot, remote_begin(remote), .expected_ns = earlier_time(point)};
+    Attempt attempt;
+    uint32_t attempts = 0;
+    bool measured = false;
+    do {
+        attempt = (Attempt){remote, slot, remote_begin(remote), .expected_ns = earlier_time(point)};
+        measured = measure(&attempt, longest_ns);
+    } while (measured &&
+             should_choose_repeats_again(&attempt.prepared, attempt.expected_ns, ++attempts));
     const Problem *problem = &attempt.problem;
-    if (measure(&attempt, longest_ns)) {
+    if (measured) {
         record(&attempt, point);
     } else if (problem_is_fault(problem)) {
         point_reject(point, STATUS_FAILED, problem->text);

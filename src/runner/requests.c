@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+// A launch of a third of the length that was aimed at still hides its cost.
+static const double most_shortfall = 3;
+
 PrepareRequest *request_point(const RemoteDevice *remote, Batch *batch, const PointKey *key,
                               const Shape *shape) {
     PrepareRequest *request = &batch_add(batch, REQUEST_PREPARE)->prepare;
@@ -28,6 +31,11 @@ RunRequest *request_run(const RemoteDevice *remote, Batch *batch, Timer timer, d
                             .spin_turns_per_ns = remote->spin_turns_per_ns,
                             .tick_ns = profiler_tick_ns(timers)};
     return request;
+}
+
+bool should_choose_repeats_again(const Prepared *prepared, double fastest_ns, uint32_t choices) {
+    enum { MOST_CHOICES = 4 };
+    return choices < MOST_CHOICES && most_shortfall * fastest_ns < prepared->aimed_ns;
 }
 
 bool serves_both_timers(const TimerAccount *timers, double launch_ns) {

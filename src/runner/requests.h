@@ -10,6 +10,10 @@ PrepareRequest *request_point(const RemoteDevice *remote, Batch *batch, const Po
 RunRequest *request_run(const RemoteDevice *remote, Batch *batch, Timer timer, double warm_ns,
                         double for_ns);
 
+// A stall makes too few repeats look like enough, and the figure would then be mostly launch cost.
+// The fastest sample shows that. `choices` is how often they have been chosen.
+bool should_choose_repeats_again(const Prepared *prepared, double fastest_ns, uint32_t choices);
+
 // Profiling makes a launch cost a little more, which shows only in a short one.
 bool serves_both_timers(const TimerAccount *timers, double launch_ns);
 

@@ -17,6 +17,7 @@ typedef struct {
     Point *point;
     Prepared prepared;
     double expected_ns;
+    double fastest_ns; // of its turns
     Problem problem;
 } Player;
 
@@ -49,6 +50,7 @@ static bool prepare(Player *player, const Slot *slot) {
     }
     player->prepared = batch->replies[0].prepared;
     player->expected_ns = batch->replies[1].samples.fastest_ns;
+    player->fastest_ns = INFINITY;
     return true;
 }
 
@@ -67,6 +69,7 @@ static bool take_turn(Player *player, double turn_ns, bool together, double ns[T
     if (!remote_ask(remote, &player->problem)) {
         return false;
     }
+    player->fastest_ns = fmin(player->fastest_ns, batch->replies[0].samples.fastest_ns);
     ns[TIMER_HOST] = median_sample(&batch->replies[0].samples, TIMER_HOST);
     ns[TIMER_PROFILER] = median_sample(&batch->replies[!together].samples, TIMER_PROFILER);
     return true;
@@ -141,6 +144,36 @@ static Player *play(Player *players, const Slot *slot, uint64_t *random_state,
     return NULL;
 }
 
+// Returns the side that could not be prepared, or NULL.
+static Player *prepare_both(Player *players, const Slot *slot, uint64_t *random_state) {
+    // Whichever makes its buffers first may get the better memory.
+    const SideName first =
+        players[SIDE_BASE].point->status == STATUS_OK ? toss(random_state) : SIDE_BASE;
+    for (SideName place = 0; place < SIDE_COUNT; place++) {
+        Player *player = &players[first ^ place];
+        if (!prepare(player, slot)) {
+            return player;
+        }
+        // The same work in each launch, or the launch cost would weigh differently.
+        players[first ^ place ^ 1].point->shape.repeats = player->prepared.shape.repeats;
+    }
+    return NULL;
+}
+
+static Player *prepare_and_play(Player *players, const Slot *slot, uint64_t *random_state,
+                                Turns turns[TIMER_COUNT]) {
+    Player *base = &players[SIDE_BASE];
+    for (uint32_t attempts = 1;; attempts++) {
+        turns[TIMER_HOST].count = turns[TIMER_PROFILER].count = 0;
+        Player *culprit = prepare_both(players, slot, random_state);
+        culprit = culprit ? culprit : play(players, slot, random_state, turns);
+        if (culprit || !should_choose_repeats_again(&base->prepared, base->fastest_ns, attempts)) {
+            return culprit;
+        }
+        base->point->shape.repeats = 0;
+    }
+}
+
 // Host memory that the other side took is no fault of this one, so then both go without.
 static void give_up_point(const Player *culprit, Point *other) {
     const Problem *problem = &culprit->problem;
@@ -157,19 +190,8 @@ void time_in_turns(RemoteDevice *const remotes[SIDE_COUNT], Point *const points[
                    const Slot *slot, uint64_t *random_state) {
     Player players[SIDE_COUNT] = {{remotes[SIDE_BASE], .point = points[SIDE_BASE]},
                                   {remotes[SIDE_NEW], .point = points[SIDE_NEW]}};
-    Turns turns[TIMER_COUNT] = {{.count = 0}};
-    const Player *culprit = NULL;
-    // Whichever makes its buffers first may get the better memory.
-    const SideName first = points[SIDE_BASE]->status == STATUS_OK ? toss(random_state) : SIDE_BASE;
-    for (SideName place = 0; place < SIDE_COUNT && !culprit; place++) {
-        Player *player = &players[first ^ place];
-        culprit = prepare(player, slot) ? NULL : player;
-        // The same work in each launch, or the launch cost would weigh differently.
-        if (!culprit) {
-            points[first ^ place ^ 1]->shape.repeats = player->prepared.shape.repeats;
-        }
-    }
-    culprit = culprit ? culprit : play(players, slot, random_state, turns);
+    Turns turns[TIMER_COUNT];
+    const Player *culprit = prepare_and_play(players, slot, random_state, turns);
     if (culprit) {
         give_up_point(culprit, points[culprit == &players[SIDE_BASE]]);
         return;

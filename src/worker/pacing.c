@@ -88,8 +88,10 @@ static bool climb_to_repeats(Trial *trial, uint32_t all_repeats, Problem *proble
     return true;
 }
 
-static bool choose_repeats(Trial *trial, double launch_ns, Problem *problem) {
+static bool choose_repeats(Trial *trial, const PrepareRequest *request, double *aimed_ns,
+                           Problem *problem) {
     enum { MOST_REPEATS = 1 << 28 };
+    const double launch_ns = request->launch_ns;
     // A GPU empties its first-level cache at each launch, and a chain needs many laps to hide that.
     const double least_ns = (trial->shape.layout == LAYOUT_CHAIN ? 4 : 1) * MILLISECOND;
     const double target_ns = fmin(fmax(least_ns, 50 * launch_ns), 50 * MILLISECOND);
@@ -100,7 +102,7 @@ static bool choose_repeats(Trial *trial, double launch_ns, Problem *problem) {
             return false;
         }
         if (ns >= target_ns) {
-            return true;
+            break;
         }
         // Where time has just grown in step with the work, it will for the last stretch too.
         const double growth = 1.1 * target_ns / ns;
@@ -118,6 +120,7 @@ static bool choose_repeats(Trial *trial, double launch_ns, Problem *problem) {
             fmax(ns - launch_ns, 1) * longer.shape.repeats / trial->shape.repeats + launch_ns;
         *trial = longer;
     }
+    *aimed_ns = target_ns;
     return true;
 }
 
@@ -134,10 +137,11 @@ static bool climb(Trial *trial, Problem *problem) {
     return is_short && trial->aim(trial, problem);
 }
 
-bool pace_trial(Trial *trial, bool paced, double launch_ns, Problem *problem) {
-    if (paced && isfinite(trial->session->policy.longest_launch_ns) && !climb(trial, problem)) {
+bool pace_trial(Trial *trial, const PrepareRequest *request, double *aimed_ns, Problem *problem) {
+    if (request->paced && isfinite(trial->session->policy.longest_launch_ns) &&
+        !climb(trial, problem)) {
         return false;
     }
     return !trial->needs_repeats ||
-           (choose_repeats(trial, launch_ns, problem) && trial->aim(trial, problem));
+           (choose_repeats(trial, request, aimed_ns, problem) && trial->aim(trial, problem));
 }

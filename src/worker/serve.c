@@ -81,9 +81,10 @@ static bool build(Session *session, const BuildRequest *request, Reply *reply) {
 static bool prepare(Server *server, const PrepareRequest *request, Reply *reply) {
     Trial *trial = &server->trial;
     server->sampler = sampler_make(trial);
+    double aimed_ns = 0;
     const bool ready = trial_prepare(trial, &server->session, request, &reply->problem) &&
-                       pace_trial(trial, request->paced, request->launch_ns, &reply->problem);
-    reply->prepared = (Prepared){trial->shape, trial->bytes, trial->has_profiler};
+                       pace_trial(trial, request, &aimed_ns, &reply->problem);
+    reply->prepared = (Prepared){trial->shape, trial->bytes, trial->has_profiler, aimed_ns};
     return ready;
 }
 

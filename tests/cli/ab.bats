@@ -102,3 +102,10 @@ side() {
         contains "$output" "${case#*:}"
     done
 }
+
+@test "a stall while a launch's length is chosen does not leave the sides timing their launch cost" {
+    fake '{host_stalls_first: 3, match: "latency_", launch_us: 100, stamps: "missing"}'
+    run bwsweep ab --suite latency --sizes 4K --rounds 2 --threshold 50 -o a.json
+    # A launch of one repeat gives over 300 ns for each load, and the first-level cache under 5.
+    holds "$(<a.json)" '.comparisons[0].points | length == 1 and all(.base < 150 and .new < 150)'
+}

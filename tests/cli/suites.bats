@@ -15,6 +15,14 @@ load common
     holds "$output" '.devices[0].points | map(select(.status != "ok") | [.suite, .size]) == [["local", 1025024]]'
 }
 
+@test "a stall while a launch's length is chosen does not leave it short" {
+    for suite in cache latency local; do
+        fake "{host_stalls_first: 2, match: \"${suite}_\"}"
+        sweep 0 --suite $suite --sizes 4K --rounds 1
+        holds "$output" '.devices[0].points | length > 0 and all(.shape.repeats > 1)'
+    done
+}
+
 @test "a map that moves data is measured" {
     fake '{gbps: 5, copying_maps: true}'
     sweep 0 --suite transfer --sizes 1M --rounds 1

@@ -145,7 +145,10 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      const cl_event *wait_list, cl_event *event) {
     const KernelRecord *record = record_of(kernel);
     static double launches;
-    if (fmod(++launches, script_number("host_stalls_every", INFINITY)) == 0) {
+    static double matches;
+    if (fmod(++launches, script_number("host_stalls_every", INFINITY)) == 0 ||
+        (strstr(record->name, text_in(script, "match", "")) &&
+         ++matches <= script_number("host_stalls_first", 0))) {
         nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
     }
     const double began = now();

@@ -170,7 +170,7 @@ static bool answer(const Request *request, Reply *reply) {
         return open_device(&reply->problem);
     case REQUEST_PREPARE:
         prepare(&request->prepare);
-        reply->prepared = (Prepared){trial->shape, trial->bytes, true};
+        reply->prepared = (Prepared){trial->shape, trial->bytes, .has_profiler = true};
         return true;
     case REQUEST_RUN:
         return sampler_run(&running->sampler, &request->run, &reply->samples, &reply->problem);
