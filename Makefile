@@ -4,8 +4,8 @@ CFLAGS ?= -O2 -g
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wcast-qual
-# Only src/os, and the tests, see more of the C library than ISO C has.
-BEYOND_ISO_C = $(if $(filter src/os/% tests/%,$<),-D_GNU_SOURCE)
+# Only src/os, the tests and the benchmarks see more of the C library than ISO C has.
+BEYOND_ISO_C = $(if $(filter src/os/% tests/% bench/%,$<),-D_GNU_SOURCE)
 LANGUAGE = -std=c11 $(BEYOND_ISO_C) -Werror=implicit-function-declaration -D_FILE_OFFSET_BITS=64 \
 	-DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS \
 	-DBWSWEEP_VERSION='"$(VERSION)"' -Isrc -Ikernels
@@ -22,7 +22,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 # With `make -j deps run`, nothing compiles until the packages are there.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all run deps bench clean
+.PHONY: all run deps clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/bwsweep
@@ -52,12 +52,9 @@ run: all
 deps:
 	@sh packaging/deps.sh $(MAKECMDGOALS)
 
-bench: all
-	@bash bench/peers.sh $(BUILD)/bwsweep $(ARGS)
-
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk packaging/packaging.mk
+include bench/bench.mk tests/tests.mk packaging/packaging.mk
 
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

@@ -4,7 +4,7 @@ TEST_DRIVERS := $(BUILD)/drivers/libfakecl.so $(BUILD)/drivers/libnvidia-ml.so.1
 CLI_TESTS ?= tests/cli
 FUZZ_SECONDS ?= 20
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
-C_FILES := $(sort $(wildcard src/*.c src/*/*.c src/os/*/*.c tests/*/*.c tests/*/*/*.c))
+C_FILES := $(sort $(wildcard src/*.c src/*/*.c src/os/*/*.c tests/*/*.c tests/*/*/*.c bench/*.c))
 FORMATTED := $(C_FILES) $(wildcard src/*/*.h tests/*/*.h tests/*/*/*.h kernels/*)
 SCRIPTS := .ci/run src/base/embed.sh tests/folder_rules.sh $(wildcard packaging/*.sh bench/*.sh tests/cli/*.bash)
 
