@@ -6,7 +6,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wcast-qual
 # Only src/os, the tests and the benchmarks see more of the C library than ISO C has.
 BEYOND_ISO_C = $(if $(filter src/os/% tests/% bench/%,$<),-D_GNU_SOURCE)
-LANGUAGE = -std=c11 $(BEYOND_ISO_C) -Werror=implicit-function-declaration -D_FILE_OFFSET_BITS=64 \
+LANGUAGE = -std=c23 $(BEYOND_ISO_C) -D_FILE_OFFSET_BITS=64 \
 	-DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS \
 	-DBWSWEEP_VERSION='"$(VERSION)"' -Isrc -Ikernels
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
@@ -19,10 +19,7 @@ SOURCES := $(sort $(wildcard src/*/*.c src/os/linux/*.c))
 EMBEDDED := $(sort $(wildcard kernels/* plots/* src/analysis/*.csv))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 
-# With `make -j deps run`, nothing compiles until the packages are there.
-AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
-
-.PHONY: all run deps clean
+.PHONY: all run deps compiler clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/bwsweep
@@ -34,7 +31,7 @@ $(BUILD)/libbwsweep.a: $(OBJECTS)
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-$(BUILD)/%.o: %.c Makefile | $(AFTER_DEPS)
+$(BUILD)/%.o: %.c Makefile | compiler
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -c -o $@ $<
@@ -43,14 +40,19 @@ $(BUILD)/embedded_files.c: src/base/embed.sh $(EMBEDDED)
 	@mkdir -p $(@D)
 	@sh $^ >$@
 
-$(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c | $(AFTER_DEPS)
-	@$(COMPILE) -c -o $@ $<
+$(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c | compiler
+	@$(COMPILE) --embed-dir=. -c -o $@ $<
 
 run: all
 	$(BUILD)/bwsweep $(ARGS)
 
 deps:
 	@sh packaging/deps.sh $(MAKECMDGOALS)
+
+# With `make -j deps run`, nothing compiles until the packages are there.
+compiler: $(filter deps,$(MAKECMDGOALS))
+	@printf '#if __GNUC__ < 16 && __clang_major__ < 22\n#error\n#endif\n' | $(CC) -E - >/dev/null 2>&1 || \
+		{ echo "bwsweep needs GCC 16 or clang 22. Name yours, as in: make CC=gcc-16" >&2; exit 1; }
 
 clean:
 	rm -rf $(BUILD)

@@ -4,20 +4,20 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define REAL(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
+#define REAL(function) (__extension__(typeof(&(function))) dlsym(RTLD_NEXT, #function))
 
-static __typeof__(&clEnqueueNDRangeKernel) real_launch;
-static __typeof__(&clFinish) real_finish;
-static __typeof__(&clGetEventProfilingInfo) real_stamp;
+static typeof(&clEnqueueNDRangeKernel) real_launch;
+static typeof(&clFinish) real_finish;
+static typeof(&clGetEventProfilingInfo) real_stamp;
 static double stretch;
 static double busy_since_ns; // 0 while no launch is queued
 
-__attribute__((constructor)) static void set_up(void) {
+[[gnu::constructor]] static void set_up(void) {
     real_launch = REAL(clEnqueueNDRangeKernel);
     real_finish = REAL(clFinish);
     real_stamp = REAL(clGetEventProfilingInfo);
     const char *percent = getenv("SLOWER_PERCENT");
-    stretch = 1 + (percent ? strtod(percent, NULL) / 100 : 0);
+    stretch = 1 + (percent ? strtod(percent, nullptr) / 100 : 0);
 }
 
 static double now_ns(void) {

@@ -54,7 +54,7 @@ if wanted test; then
     need libcmocka-dev bats jq oclgrind clang libxml2-utils python3-jsonschema locales procps
 fi
 if wanted lint format fuzz; then
-    need clang clang-format clang-tidy libclang-rt-dev shellcheck libcmocka-dev
+    need clang-22 clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck libcmocka-dev
 fi
 if wanted deb; then
     need dpkg-dev

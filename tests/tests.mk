@@ -17,12 +17,12 @@ test-programs: all $(UNIT_TESTS) $(TEST_DRIVERS)
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT) $(BUILD)/libbwsweep.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LIBRARIES)
 
-$(BUILD)/drivers/libfakecl.so: $(wildcard tests/driver/*.[ch]) | $(AFTER_DEPS)
+$(BUILD)/drivers/libfakecl.so: $(wildcard tests/driver/*.[ch]) | compiler
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -shared -fPIC -fvisibility=hidden -o $@ \
 		$(filter %.c,$^) -ljansson -lm -ldl
 
-$(BUILD)/drivers/libnvidia-ml.so.1: tests/driver/nvml/nvml.c | $(AFTER_DEPS)
+$(BUILD)/drivers/libnvidia-ml.so.1: tests/driver/nvml/nvml.c | compiler
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -shared -fPIC -o $@ $<
 
@@ -33,7 +33,7 @@ cli-test: all $(TEST_DRIVERS)
 	BUILD=$(abspath $(BUILD)) bats $(BATS_FLAGS) $(CLI_TESTS)
 
 fuzz:
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang fuzzers \
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang-22 fuzzers \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 
 fuzzers: $(FUZZERS:%=$(BUILD)/%.fuzzer)
@@ -47,10 +47,10 @@ $(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/libbwsweep.a
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
 format:
-	@clang-format -i $(FORMATTED)
+	@clang-format-22 -i $(FORMATTED)
 
 format-check:
-	@clang-format --dry-run --Werror $(FORMATTED)
+	@clang-format-22 --dry-run --Werror $(FORMATTED)
 
 lint: format-check $(C_FILES:%.c=$(BUILD)/%.tidy)
 	shellcheck $(SCRIPTS)
@@ -59,7 +59,7 @@ lint: format-check $(C_FILES:%.c=$(BUILD)/%.tidy)
 # The object file stands in for the headers that the source includes.
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@echo "  TIDY $<"
-	@clang-tidy --quiet $< -- $(LANGUAGE) 2>/dev/null
+	@clang-tidy-22 --quiet $< -- $(LANGUAGE) 2>/dev/null
 	@touch $@
 
 .SECONDARY: $(C_FILES:%.c=$(BUILD)/%.o)

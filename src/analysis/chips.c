@@ -45,7 +45,7 @@ const Chip *chip_with_key(const char *key) {
             return chip;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const Chip *chip_with_id(const char *vendor, uint32_t pci_device_id) {
@@ -54,7 +54,7 @@ const Chip *chip_with_id(const char *vendor, uint32_t pci_device_id) {
             return chip;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *after_makers(const char *words) {
@@ -82,7 +82,7 @@ static void add_chips_that_start(const char *part, ChipList *found) {
 
 // Mesa names the chip in brackets, as in "AMD Radeon Graphics (radeonsi, navi21, LLVM 18.1.8)".
 ChipList chips_named(const DeviceInfo *device) {
-    ChipList found = {0};
+    ChipList found = {};
     for (const char *part = strstr(device->name, " ("); part && !found.count;
          part = strchr(part + 1, ',')) {
         add_chips_that_start(part + strspn(part, " (,"), &found);

@@ -19,7 +19,7 @@ typedef struct {
 typedef LIST(Chip) ChipList;
 
 const ChipList *chip_table(void);
-// NULL if there is no such row.
+// nullptr if there is no such row.
 const Chip *chip_with_key(const char *key);
 const Chip *chip_with_id(const char *vendor, uint32_t pci_device_id);
 

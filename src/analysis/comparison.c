@@ -18,7 +18,7 @@ static int kinship(const DeviceInfo *a, const DeviceInfo *b) {
            2 * (strcmp(a->platform, b->platform) == 0) + (a->index == b->index);
 }
 
-// For each device of the baseline, its partner or NULL; the closest kin are paired first.
+// For each device of the baseline, its partner or nullptr; the closest kin are paired first.
 static const DeviceRun **find_partners(const Result *base, const Result *now) {
     const DeviceRun **partners = allocate_zeroed(base->devices.count, sizeof(DeviceRun *));
     bool *taken = allocate_zeroed(now->devices.count, sizeof *taken);

@@ -23,7 +23,7 @@ const char *next_cell(char **line) {
 }
 
 double next_number(char **line) {
-    return strtod(next_cell(line), NULL);
+    return strtod(next_cell(line), nullptr);
 }
 
 bool next_item(const char **cell, Label *item) {
@@ -36,9 +36,9 @@ bool next_item(const char **cell, Label *item) {
 
 bool cell_has_id(const char *cell, uint32_t id) {
     for (Label item; next_item(&cell, &item);) {
-        char *end = NULL;
+        char *end = nullptr;
         const unsigned long first = strtoul(item.text, &end, 16);
-        const unsigned long last = *end == '-' ? strtoul(end + 1, NULL, 16) : first;
+        const unsigned long last = *end == '-' ? strtoul(end + 1, nullptr, 16) : first;
         if (id >= first && id <= last) {
             return true;
         }

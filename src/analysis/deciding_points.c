@@ -11,7 +11,7 @@ static void add_key(KeyList *keys, const Point *point) {
 }
 
 static const Point *leading_point(const PointList *points, Suite suite, Op op) {
-    const Point *best = NULL;
+    const Point *best = nullptr;
     FOR_EACH (const Point, point, *points) {
         const PointKey *key = &point->key;
         if (key->suite == suite && key->op == op && point->status == STATUS_OK &&
@@ -26,14 +26,14 @@ static const Point *leading_point(const PointList *points, Suite suite, Op op) {
 
 KeyList deciding_points(const DeviceRun *base, const DeviceRun *selection) {
     DeviceRun chosen = *base;
-    chosen.points = (PointList){0};
+    chosen.points = (PointList){};
     FOR_EACH (const Point, point, base->points) {
         if (point->key.variant != VARIANT_BASELINE_SHAPE &&
             points_find(&selection->points, &point->key)) {
             *LIST_ADD(&chosen.points) = *point;
         }
     }
-    KeyList keys = {0};
+    KeyList keys = {};
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         add_key(&keys, headline_point(&chosen, op));
         add_key(&keys, memory_point(&chosen, op));

@@ -13,7 +13,7 @@ static const char *remedy(const DeviceComparison *comparison) {
 }
 
 static void doubt_sight(const DeviceComparison *comparison, TextList *doubts) {
-    const PointChange *worst = NULL;
+    const PointChange *worst = nullptr;
     size_t headlines = 0;
     bool noise_is_unknown = false;
     FOR_EACH (const PointChange, change, comparison->changes) {
@@ -51,7 +51,7 @@ static void doubt_sight(const DeviceComparison *comparison, TextList *doubts) {
 }
 
 static void doubt_rounds(const DeviceComparison *comparison, TextList *doubts) {
-    const PointChange *first = NULL;
+    const PointChange *first = nullptr;
     size_t count = 0;
     FOR_EACH (const PointChange, change, comparison->changes) {
         if (change->change == CHANGE_UNSTEADY && change->outcome == OUTCOME_INCONCLUSIVE) {
@@ -69,7 +69,7 @@ static void doubt_rounds(const DeviceComparison *comparison, TextList *doubts) {
 }
 
 TextList doubts_of(const DeviceComparison *comparison) {
-    TextList doubts = {0};
+    TextList doubts = {};
     const bool in_turns = comparison->tolerance.in_turns;
     if (comparison->lacking.count) {
         text_list_add(&doubts,

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 // Across a wider gap between two warm points, a cache may end anywhere.
-static const double widest_gap = 2.01;
+constexpr double widest_gap = 2.01;
 
 static double by_model(const TimeModel *model, double bytes) {
     return model->fixed_ns + bytes / model->gbps;
@@ -42,8 +42,8 @@ static double between(const DeviceRun *run, const Point *below, const Point *abo
 // Time is nearly a straight line from one point to the next.
 static double along_curve(const DeviceRun *run, Op op, Timer timer, Data data, double bytes) {
     Curve curve = curve_of(run, op, timer, data);
-    const Point *below = NULL;
-    const Point *above = NULL;
+    const Point *below = nullptr;
+    const Point *above = nullptr;
     FOR_EACH (const Point *, point, curve) {
         below = (double)(*point)->bytes < bytes ? *point : below;
         above = !above && (double)(*point)->bytes >= bytes ? *point : above;

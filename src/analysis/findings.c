@@ -78,7 +78,7 @@ static Change direction_of(Change change) {
 // When most launch-bound points moved, and by the same time, the launch itself has changed.
 static void explain_by_launch_cost(Narrator *narrator, Change direction) {
     const DeviceComparison *comparison = narrator->comparison;
-    Group bound = {0};
+    Group bound = {};
     size_t moved = 0;
     FOR_EACH (const PointChange, change, comparison->changes) {
         if (!isnan(change->percent) && change->base->launch_bound) {
@@ -108,8 +108,8 @@ static void explain_by_launch_cost(Narrator *narrator, Change direction) {
 }
 
 static Label name_group(const DeviceComparison *comparison, const Group *group) {
-    KeyList part = {0};
-    KeyList all = {0};
+    KeyList part = {};
+    KeyList all = {};
     FOR_EACH (const PointChange *, change, *group) {
         *LIST_ADD(&part) = (*change)->now->key;
     }
@@ -167,7 +167,7 @@ static bool shapes_disagree(const DeviceComparison *comparison, const PointChang
 
 static void tell_by_operation(Narrator *narrator, Change kind, bool by_shape) {
     const DeviceComparison *comparison = narrator->comparison;
-    Group group = {0};
+    Group group = {};
     FOR_EACH (const PointChange, change, comparison->changes) {
         if (change->change != kind || narrator->explained[change - comparison->changes.items] ||
             shapes_disagree(comparison, change) != by_shape) {

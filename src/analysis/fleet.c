@@ -7,7 +7,7 @@
 #include <string.h>
 
 // ECC and drivers change the size that one model reports by less than this.
-static const double same_memory_within = 0.1;
+constexpr double same_memory_within = 0.1;
 
 // Each device's runs together, the newest first.
 static int by_device_then_newest(const void *a, const void *b) {
@@ -26,7 +26,7 @@ static void keep_newest(Fleet *fleet) {
     qsort(members->items, members->count, sizeof(Member), by_device_then_newest);
     size_t kept = 0;
     FOR_EACH (Member, member, *members) {
-        const Member *last = kept ? &members->items[kept - 1] : NULL;
+        const Member *last = kept ? &members->items[kept - 1] : nullptr;
         if (last && strcmp(last->host, member->host) == 0 &&
             strcmp(last->identity, member->identity) == 0) {
             member_free(member);

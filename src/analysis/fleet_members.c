@@ -33,7 +33,7 @@ static FleetFigure figure_of(const DeviceRun *run, Op op, Noise *noises[static T
 }
 
 static void take_figures(Member *member, const DeviceRun *run) {
-    Noise *noises[TIMER_COUNT] = {0};
+    Noise *noises[TIMER_COUNT] = {};
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         member->figures[op] = figure_of(run, op, noises);
         member->maybe_cached |= !isnan(member->figures[op].gbps) && !counts_as_memory(run, op);

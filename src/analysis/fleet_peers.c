@@ -54,14 +54,14 @@ static Peers take_as_peers(FleetFigure *const *figures, size_t count) {
 }
 
 static Peers find_peers(const Model *model, Op op) {
-    LIST(FleetFigure *) figures = {0};
+    LIST(FleetFigure *) figures = {};
     for (size_t i = 0; i < model->count; i++) {
         if (!isnan(model->members[i].figures[op].gbps) && !model->members[i].was_busy) {
             *LIST_ADD(&figures) = &model->members[i].figures[op];
         }
     }
     if (!figures.items) {
-        return (Peers){0};
+        return (Peers){};
     }
     qsort(figures.items, figures.count, sizeof(FleetFigure *), by_conditions_then_rate);
     FleetFigure **peers = figures.items;

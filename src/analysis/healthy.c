@@ -12,12 +12,12 @@
 enum { ENOUGH_RESULTS = 5 };
 
 // In points under the lowest published result.
-static const double usual_margin = 5;
-static const double thin_margin = 15;
+constexpr double usual_margin = 5;
+constexpr double thin_margin = 15;
 // Most healthy devices' operations are this close to their best.
-static const double usual_part_of_best = 0.9;
+constexpr double usual_part_of_best = 0.9;
 // No healthy device is known to be near it.
-static const double always_low_under = 50;
+constexpr double always_low_under = 50;
 
 static HealthyResultList results;
 

@@ -32,8 +32,8 @@ void entries_add(EntryList *entries, const char *path, Result *result) {
                          .has_fault = run_has_fault(run)};
         take_figures(entry, &run->points);
         free(run->points.items);
-        run->points = (PointList){0};
-        entry->result.host.environment = (VariableList){0};
+        run->points = (PointList){};
+        entry->result.host.environment = (VariableList){};
         FOR_EACH (const Variable, variable, result->host.environment) {
             *LIST_ADD(&entry->result.host.environment) = *variable;
         }
@@ -63,7 +63,7 @@ bool entry_is_sound(const Entry *entry) {
 const Figure *entry_figure(const Entry *entry, const PointKey *key) {
     return entry->figures.count
                ? bsearch(key, entry->figures.items, entry->figures.count, sizeof(Figure), by_key)
-               : NULL;
+               : nullptr;
 }
 
 static int by_date(const void *a, const void *b) {
@@ -113,12 +113,12 @@ static int continuity(const Entry *latest, const Entry *entry, bool by_model) {
 }
 
 HistoryList histories_of(EntryList *entries, bool by_model) {
-    HistoryList histories = {0};
+    HistoryList histories = {};
     if (entries->count) {
         sort_entries(entries);
     }
     FOR_EACH (const Entry, entry, *entries) {
-        History *best = NULL;
+        History *best = nullptr;
         int surest = 0;
         FOR_EACH (History, history, histories) {
             const int sure = continuity(history_newest(history), entry, by_model);
@@ -164,8 +164,9 @@ static void merge_timing(const History *history, Point *point, Timer timer) {
     double speeds[MAX_ROUNDS];
     uint32_t count = 0;
     for (size_t i = history->count; i-- > 0 && count < MAX_ROUNDS;) {
-        const Figure *figure =
-            entry_is_sound(history->items[i]) ? entry_figure(history->items[i], &point->key) : NULL;
+        const Figure *figure = entry_is_sound(history->items[i])
+                                   ? entry_figure(history->items[i], &point->key)
+                                   : nullptr;
         if (figure && !isnan(figure->speed[timer])) {
             speeds[count++] = figure->speed[timer];
         }

@@ -32,7 +32,7 @@ void entries_free(EntryList *entries);
 const DeviceRun *entry_run(const Entry *entry);
 // Neither incomplete nor beside other work.
 bool entry_is_sound(const Entry *entry);
-// NULL if it has none.
+// nullptr if it has none.
 const Figure *entry_figure(const Entry *entry, const PointKey *key);
 
 // Sorts the entries by date. With `by_model`, like cards of different hosts are one device.

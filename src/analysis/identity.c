@@ -33,21 +33,21 @@ static uint32_t pci_id_of(const DeviceInfo *device) {
                          : starts_with(title, "Device ") ? title + strlen("Device ")
                                                          : "";
     return device->hardware.pci_device_id                  ? device->hardware.pci_device_id
-           : strspn(digits, "0123456789abcdefABCDEF") == 4 ? (uint32_t)strtoul(digits, NULL, 16)
+           : strspn(digits, "0123456789abcdefABCDEF") == 4 ? (uint32_t)strtoul(digits, nullptr, 16)
                                                            : 0;
 }
 
-// A virtual GPU's name ends in its GiB, as in "A10-4Q". Returns where that part starts, or NULL.
+// A virtual GPU's name ends in its GiB, as in "A10-4Q". Returns where that part starts, or nullptr.
 static const char *virtual_profile(const char *name) {
     const char *dash = strrchr(name, '-');
     const size_t digits = dash ? strspn(dash + 1, "0123456789") : 0;
     return digits > 0 && dash[digits + 1] && strchr("QCAB", dash[digits + 1]) && !dash[digits + 2]
                ? dash
-               : NULL;
+               : nullptr;
 }
 
 static bool title_has_word(const DeviceInfo *device, const char *word) {
-    return strstr(all_words_of(device_title(device)).text, word) != NULL;
+    return strstr(all_words_of(device_title(device)).text, word) != nullptr;
 }
 
 static bool is_virtual(const DeviceInfo *device) {
@@ -68,7 +68,7 @@ static bool has_id_of(const DeviceInfo *device, const PeakRow *row) {
 // Drivers report less than the nominal size.
 static bool has_memory_of(const DeviceInfo *device, const PeakRow *row) {
     const char *profile = virtual_profile(device_title(device));
-    const double gib = profile ? strtod(profile + 1, NULL) : (double)device->memory_bytes / GIB;
+    const double gib = profile ? strtod(profile + 1, nullptr) : (double)device->memory_bytes / GIB;
     return (!profile && gib == 0) || row->memory_gib == 0 || memory_is_only_a_window(device) ||
            (gib >= 0.86 * row->memory_gib && gib <= 1.05 * row->memory_gib);
 }
@@ -112,7 +112,7 @@ static PeakRowList rows_by_name(const DeviceInfo *device) {
     const char *profile = virtual_profile(title);
     const Words name =
         words_of(profile ? label("%.*s", (int)(profile - title), title).text : title);
-    PeakRowList rows = {0};
+    PeakRowList rows = {};
     FOR_EACH (const PeakRow, row, *peak_table()) {
         if (peak_row_has_name(row, &name)) {
             *LIST_ADD(&rows) = *row;
@@ -128,7 +128,7 @@ static PeakRowList rows_by_id_or_chip(const DeviceInfo *device, const ChipList *
         complete &= chip->complete;
     }
     const bool by_id = pci_id_of(device) != 0;
-    PeakRowList rows = {0};
+    PeakRowList rows = {};
     FOR_EACH (const PeakRow, row, *peak_table()) {
         if (by_id ? has_id_of(device, row) : complete && lists_chip(chips, row->chip)) {
             *LIST_ADD(&rows) = *row;
@@ -166,7 +166,7 @@ static Fit fit_rows(PeakRowList *rows, const DeviceInfo *device, bool by_name) {
 }
 
 static ChipList chips_of_rows(const PeakRowList *rows) {
-    ChipList chips = {0};
+    ChipList chips = {};
     FOR_EACH (const PeakRow, row, *rows) {
         const Chip *chip = chip_with_key(row->chip);
         if (chip && !lists_chip(&chips, chip->key)) {

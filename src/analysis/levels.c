@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 // A stretch is flat while its cost grows by less than this for each doubling of the size...
-static const double flat_growth = 1.35;
+constexpr double flat_growth = 1.35;
 // ...and is a level of its own if it costs this much more than the one before.
-static const double latency_step = 1.6;
-static const double bandwidth_step = 1.3;
+constexpr double latency_step = 1.6;
+constexpr double bandwidth_step = 1.3;
 
 typedef struct {
     double size;
@@ -27,7 +27,7 @@ typedef struct {
 typedef LIST(Stretch) StretchList;
 
 static Curve curve_of(const DeviceRun *run, Unit unit) {
-    Curve curve = {0};
+    Curve curve = {};
     FOR_EACH (const Point, point, run->points) {
         if (suite_rows[point->key.suite]->shows_levels && unit_of(&point->key) == unit &&
             point->status == STATUS_OK) {
@@ -70,8 +70,8 @@ static size_t doubled(const Curve *curve, size_t from) {
 
 static StretchList flat_stretches(const Curve *curve, double level_step) {
     const Step *steps = curve->items;
-    StretchList stretches = {0};
-    Stretch *open = NULL;
+    StretchList stretches = {};
+    Stretch *open = nullptr;
     for (size_t i = 0, end = 0; (end = doubled(curve, i)) < curve->count; i++) {
         if (steps[end].cost > steps[i].cost * fmin(flat_growth, level_step * 0.9)) {
             continue;
@@ -95,7 +95,7 @@ static void merge_equal_bandwidths(StretchList *stretches, const Curve *curve,
                                    const Curve *bandwidth) {
     size_t kept = 0;
     FOR_EACH (const Stretch, stretch, *stretches) {
-        Stretch *before = kept ? &stretches->items[kept - 1] : NULL;
+        Stretch *before = kept ? &stretches->items[kept - 1] : nullptr;
         if (before && stretch_cost(bandwidth, curve, stretch) <
                           1.2 * stretch_cost(bandwidth, curve, before)) {
             before->last = stretch->last;

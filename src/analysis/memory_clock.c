@@ -7,7 +7,7 @@
 #include <math.h>
 
 // The table's data rates are rounded.
-static const double same_within = 0.01;
+constexpr double same_within = 0.01;
 
 // The driver's highest clock may follow an overclock, so the table is asked first: of the rows that
 // the card may be, the one with the nearest clock.

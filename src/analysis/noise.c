@@ -10,19 +10,19 @@
 // gives the bounds the long tails that real noise has.
 enum { MOST_NEIGHBOURS = 12, MOST_BORROWED_DEGREES = 8, MOST_DEGREES = 60 };
 enum { CAUSE_SMALL = 1, CAUSE_WHOLE_RUNS = 2 };
-static const double farthest_neighbour = 3;
+constexpr double farthest_neighbour = 3;
 
 // Standard deviations between runs, by where the time is spent.
-static const double device_drift = 0.0005;
-static const double link_drift = 0.005;
-static const double launch_drift = 0.017;
-static const double host_memory_drift = 0.02;
-static const double host_cache_drift = 0.05;
+constexpr double device_drift = 0.0005;
+constexpr double link_drift = 0.005;
+constexpr double launch_drift = 0.017;
+constexpr double host_memory_drift = 0.02;
+constexpr double host_cache_drift = 0.05;
 // What disturbs a host lasts for seconds, so the rounds of a run share this part of their scatter.
-static const double lasting_on_host = 0.1;
+constexpr double lasting_on_host = 0.1;
 
 // The profiler sees only the device's part of a launch.
-static const double profiled_part_of_launch = 0.2;
+constexpr double profiled_part_of_launch = 0.2;
 
 static double drift_of_work(const Policy *policy, const PointKey *key) {
     if (policy->is_noisy || key_is_copied_by_host(key)) {

@@ -6,12 +6,12 @@
 #include <math.h>
 #include <string.h>
 
-static const double candidates_agree_within = 0.02;
+constexpr double candidates_agree_within = 0.02;
 // An advertised figure can sit 2.4% under width times rate.
-static const double clock_agrees_within = 0.035;
+constexpr double clock_agrees_within = 0.035;
 
 // Some drivers overstate the bus: the B200's by 7%.
-static const double well_above_advertised = 1.08;
+constexpr double well_above_advertised = 1.08;
 
 double clock_multiplier(const DeviceInfo *device, const char *memory_type) {
     static const struct {

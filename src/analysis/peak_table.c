@@ -24,7 +24,7 @@ static void add_row(char *line) {
     next_cell(&line);
     row->seen_in = next_cell(&line);
     const char *names = row->driver_names[0] ? row->driver_names : row->model;
-    Bytes known = {0};
+    Bytes known = {};
     for (Label name; next_item(&names, &name);) {
         const Label words = label("|%s|", words_of(name.text).text);
         bytes_append(&known, words.text, strlen(words.text));
@@ -47,7 +47,7 @@ bool peak_row_has_name(const PeakRow *row, const Words *name) {
     while (found && (found[-1] != '|' || found[strlen(name->text)] != '|')) {
         found = strstr(found + 1, name->text);
     }
-    return found != NULL;
+    return found != nullptr;
 }
 
 static bool holds_bytes(const char *text, const char *part, size_t length) {

@@ -9,16 +9,16 @@
 const char *const change_names[] = {
     "same",  "slower", "unsteady",      "faster", "slightly slower", "slightly faster",
     "broke", "lost",   "still failing", "gained", "retuned",         "no figures",
-    NULL};
+    nullptr};
 
 // The rest of the false alarms is shared out among all other tests (Bonferroni).
-static const double headlines_part = 0.8;
+constexpr double headlines_part = 0.8;
 // Two sides in turns are judged after every round. Looks at the same rounds mostly agree, so fifty
 // of them raise about as many false alarms as this many independent ones.
-static const double independent_looks = 10;
+constexpr double independent_looks = 10;
 
 // Of what a busy host can add to one launch, the part that it can add to all.
-static const double shared_part_of_swing = 0.3;
+constexpr double shared_part_of_swing = 0.3;
 
 typedef struct {
     DeviceComparison *comparison;
@@ -272,7 +272,7 @@ DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
     size_t matched = 0;
     FOR_EACH (const Point, point, now->points) {
         const Point *before = point->key.variant == VARIANT_BASELINE_SHAPE
-                                  ? NULL
+                                  ? nullptr
                                   : points_find(&base->points, &point->key);
         if (point->key.variant == VARIANT_BASELINE_SHAPE
                 ? failed_unjudged(base, point)
@@ -280,7 +280,7 @@ DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
             const PointChange change = compare_points(&judge, before, point);
             *LIST_ADD(&comparison.changes) = change;
             comparison.counts[change.change]++;
-            matched += before != NULL;
+            matched += before != nullptr;
         }
     }
     FOR_EACH (const PointKey, key, judge.headlines) {
@@ -311,7 +311,7 @@ const PointChange *change_at(const DeviceComparison *comparison, const PointKey 
     return comparison->changes.count
                ? bsearch(key, comparison->changes.items, comparison->changes.count,
                          sizeof(PointChange), key_against_change)
-               : NULL;
+               : nullptr;
 }
 
 bool change_is_regression(const DeviceComparison *comparison, Change change) {

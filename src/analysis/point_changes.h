@@ -23,9 +23,9 @@ typedef enum {
 extern const char *const change_names[];
 
 typedef struct {
-    const Point *base; // NULL for a failed point that the baseline lacks
+    const Point *base; // nullptr for a failed point that the baseline lacks
     const Point *now;
-    const Point *in_old_shape; // or NULL
+    const Point *in_old_shape; // or nullptr
     bool is_headline;
     Change change;
     Outcome outcome;    // of its figures
@@ -62,7 +62,7 @@ DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
                               const Tolerance *tolerance);
 void device_comparison_free(DeviceComparison *comparison);
 
-// NULL if the two have no such point in common.
+// nullptr if the two have no such point in common.
 const PointChange *change_at(const DeviceComparison *comparison, const PointKey *key);
 bool change_is_regression(const DeviceComparison *comparison, Change change);
 // A fault of the driver that belongs to no point.

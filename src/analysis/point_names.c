@@ -52,8 +52,8 @@ static Label name_sizes(const Extent *part, const Extent *all) {
 
 Label name_points(const KeyList *part, const KeyList *all) {
     const PointKey *first = part->items;
-    Extent whole = {0};
-    Extent own = {0};
+    Extent whole = {};
+    Extent own = {};
     FOR_EACH (const PointKey, key, *part) {
         extend(&own, key);
     }

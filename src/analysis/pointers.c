@@ -11,8 +11,8 @@ static const Point *rival_of(const DeviceRun *run, const Point *one) {
     key.pattern = PATTERN_MULTI;
     const Point *many = one->key.pattern == PATTERN_STRIDED && one->status == STATUS_OK
                             ? points_find(&run->points, &key)
-                            : NULL;
-    return many && many->status == STATUS_OK ? many : NULL;
+                            : nullptr;
+    return many && many->status == STATUS_OK ? many : nullptr;
 }
 
 uint32_t contest_streams(const DeviceRun *run) {
@@ -40,12 +40,12 @@ static void decide(Duel *duel, const Pairing *pairing, const Noise *noise,
 }
 
 DuelList duels_of(const DeviceRun *run, Op op, uint32_t streams, Timer timer) {
-    DuelList duels = {0};
+    DuelList duels = {};
     Pairing *pairings = allocate_zeroed(run->points.count, sizeof *pairings);
     Noise *noises = allocate_zeroed(run->points.count, sizeof *noises);
     for (size_t i = 0; i < run->points.count; i++) {
         const Point *one = &run->points.items[i];
-        const Point *many = one->key.streams == streams ? rival_of(run, one) : NULL;
+        const Point *many = one->key.streams == streams ? rival_of(run, one) : nullptr;
         const bool has_both =
             many && one->timings[timer].value > 0 && many->timings[timer].value > 0;
         pairings[i] =

@@ -10,8 +10,8 @@
 #include <string.h>
 
 // Drivers differ by less than this in the size that they report for one card, and so does ECC.
-static const double memory_moves_by_driver = 0.07;
-static const double memory_moves_by_ecc = 0.13;
+constexpr double memory_moves_by_driver = 0.07;
+constexpr double memory_moves_by_ecc = 0.13;
 
 static bool differ(uint64_t a, uint64_t b) {
     return a && b && a != b;
@@ -80,7 +80,7 @@ int device_likeness(const DeviceInfo *device, const DeviceInfo *wanted) {
 
 static DeviceList most_alike(const DeviceList *devices, const DeviceInfo *wanted,
                              const char *platform) {
-    DeviceList alike = {0};
+    DeviceList alike = {};
     int best = 1;
     FOR_EACH (const DeviceInfo, device, *devices) {
         const bool allowed = platform ? device_is_on_platform(device, platform)
@@ -99,7 +99,7 @@ static DeviceList most_alike(const DeviceList *devices, const DeviceInfo *wanted
 // versions of the driver, or the old one might pass for the new.
 static const DeviceInfo *choose_among(const DeviceList *alike, const DeviceInfo *wanted) {
     const DeviceInfo *first = alike->items;
-    const DeviceInfo *at_old_index = NULL;
+    const DeviceInfo *at_old_index = nullptr;
     bool one_card = true;
     bool one_driver = true;
     FOR_EACH (const DeviceInfo, device, *alike) {
@@ -108,14 +108,14 @@ static const DeviceInfo *choose_among(const DeviceList *alike, const DeviceInfo 
                     strcmp(device_identity(device).text, device_identity(first).text) == 0;
         one_driver &= strcmp(device->driver, first->driver) == 0;
     }
-    return !one_driver ? NULL : at_old_index ? at_old_index : one_card ? first : NULL;
+    return !one_driver ? nullptr : at_old_index ? at_old_index : one_card ? first : nullptr;
 }
 
 bool find_same_device(const DeviceList *devices, const DeviceInfo *wanted, const char *platform,
                       DeviceInfo *found, Problem *problem) {
     DeviceList alike = most_alike(devices, wanted, platform);
     const DeviceInfo *chosen = choose_among(&alike, wanted);
-    const bool there = chosen != NULL;
+    const bool there = chosen != nullptr;
     if (there) {
         *found = *chosen;
     }

@@ -86,7 +86,7 @@ bool select_devices(const DeviceList *devices, const char *selector, const char 
     const bool by_index = digits > 0 && digits <= 2 && !wanted[digits];
     FOR_EACH (const DeviceInfo, device, *devices) {
         if (device_is_on_platform(device, platform) &&
-            (by_index ? device->index == strtoul(wanted, NULL, 10)
+            (by_index ? device->index == strtoul(wanted, nullptr, 10)
                       : !device->listed_before && fits(device, wanted))) {
             *LIST_ADD(chosen) = *device;
         }
@@ -111,7 +111,7 @@ bool select_devices(const DeviceList *devices, const char *selector, const char 
 
 bool select_one_device(const DeviceList *devices, const char *selector, const char *platform,
                        DeviceInfo *device, Problem *problem) {
-    DeviceList chosen = {0};
+    DeviceList chosen = {};
     const bool selected =
         select_devices(devices, selector, platform, false, &chosen, problem) &&
         (chosen.count == 1 || fail(problem, PROBLEM_USAGE, "this command is for one device"));

@@ -37,7 +37,7 @@ static const char *use_of(const DeviceRun *run) {
 
 TextList differences_of(const Result *base, const DeviceRun *base_run, const Result *now,
                         const DeviceRun *new_run) {
-    TextList differences = {0};
+    TextList differences = {};
     static const char *const modes[] = {
         [ANSWER_UNKNOWN] = "unknown", [ANSWER_NO] = "off", [ANSWER_YES] = "on"};
     static const char *const trust[] = {"not believed", "sound"};

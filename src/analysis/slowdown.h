@@ -4,7 +4,7 @@
 #include "base/problem.h"
 
 // For a whole comparison, fleet or trend.
-#define FALSE_ALARM_RATE 0.005
+constexpr double FALSE_ALARM_RATE = 0.005;
 
 // In order of gravity.
 typedef enum { OUTCOME_PASS, OUTCOME_INCONCLUSIVE, OUTCOME_REGRESSION } Outcome;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double right_angle = 1.5707963267948966;
+constexpr double right_angle = 1.5707963267948966;
 
 static int ascending(const void *a, const void *b) {
     const double left = *(const double *)a;
@@ -56,7 +56,7 @@ static double search_quantile(double tail, unsigned degrees) {
 // A comparison asks for the same few, hundreds of times.
 double student_quantile(double tail, unsigned degrees) {
     enum { KEPT = 256 };
-    static _Thread_local struct {
+    static thread_local struct {
         double tail;
         unsigned degrees;
         double quantile;

@@ -10,7 +10,7 @@
 enum { SHORTEST_SLIDE = 2 * SHORTEST_STRETCH };
 
 // The median absolute value of a standard normal variable.
-static const double normal_median = 0.6745;
+constexpr double normal_median = 0.6745;
 
 static double scatter_of_blocks(const double *values, size_t count, size_t block) {
     const size_t differences = count / block - 1;
@@ -109,7 +109,7 @@ StretchList stretches_of(const double *values, size_t count, double price) {
     cut_up(&cutter, 0, count);
     *LIST_ADD(&cutter.cuts) = count;
     // An early cut was placed before its neighbours were known, so each is placed again.
-    StretchList stretches = {0};
+    StretchList stretches = {};
     for (size_t i = 0, first = 0; i < cutter.cuts.count; i++) {
         const size_t end =
             i + 1 < cutter.cuts.count ? best_cut(&cutter, first, cutter.cuts.items[i + 1]) : count;

@@ -3,8 +3,6 @@
 
 #include "base/memory.h"
 
-#include <stdbool.h>
-
 // A change that is over sooner does not last.
 enum { SHORTEST_STRETCH = 3 };
 

@@ -22,7 +22,7 @@ static bool may_be_cached(const DeviceRun *run, const Point *point) {
 }
 
 static const Point *top_point(const DeviceRun *run, Op op, Variant variant, bool with_references) {
-    const Point *best = NULL;
+    const Point *best = nullptr;
     FOR_EACH (const Point, point, run->points) {
         if (!in_sweep(point, op) || point->key.variant != variant || !point_is_alive(point) ||
             (point->is_reference && !with_references) ||
@@ -42,7 +42,7 @@ static const Point *top_point(const DeviceRun *run, Op op, Variant variant, bool
 // A cold point stands in only where no warm one was asked for.
 const Point *headline_point(const DeviceRun *run, Op op) {
     const Point *warm = top_point(run, op, VARIANT_NONE, false);
-    const Point *cold = warm ? NULL : top_point(run, op, VARIANT_COLD, false);
+    const Point *cold = warm ? nullptr : top_point(run, op, VARIANT_COLD, false);
     const PointKey twin = tuned_key(op, cold ? cold->key.size : 0);
     return cold && !points_find(&run->points, &twin) ? cold : warm;
 }
@@ -52,10 +52,10 @@ const Point *refused_above(const DeviceRun *run, Op op, uint64_t size) {
         if (in_sweep(point, op) && point->key.pattern == PATTERN_TUNED &&
             point->key.variant == VARIANT_NONE && point->key.size > size &&
             !point_is_alive(point)) {
-            return point->status == STATUS_SKIPPED && !point->was_cut_short ? point : NULL;
+            return point->status == STATUS_SKIPPED && !point->was_cut_short ? point : nullptr;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const Point *memory_point(const DeviceRun *run, Op op) {
@@ -70,7 +70,7 @@ const Point *memory_point(const DeviceRun *run, Op op) {
     return top && (top->key.size >= policy_of(&run->info).memory_from ||
                    (top->key.pattern == PATTERN_TUNED && refused_above(run, op, top->key.size)))
                ? top
-               : NULL;
+               : nullptr;
 }
 
 bool has_memory_figure(const DeviceRun *run, Op op) {
@@ -96,7 +96,7 @@ Answer plateau_at(const DeviceRun *run, const Point *top) {
         return ANSWER_UNKNOWN;
     }
     const Timer timer = point_best_timer(top);
-    const Point *half = NULL;
+    const Point *half = nullptr;
     size_t sizes = 0;
     FOR_EACH (const Point, point, run->points) {
         if (key_same_series(&point->key, &top->key) && !point->is_reference &&
@@ -135,12 +135,12 @@ static uint64_t size_where_timers_agree(const DeviceRun *run) {
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         const Point *top = headline_point(run, op);
         const Point *point = top;
-        const Point *lowest = NULL;
+        const Point *lowest = nullptr;
         while (point && key_same_series(&point->key, &top->key) &&
                fabs(point->timings[TIMER_HOST].value / point->timings[TIMER_PROFILER].value - 1) <=
                    policy_of(&run->info).timer_tolerance) {
             lowest = point;
-            point = point == run->points.items ? NULL : point - 1;
+            point = point == run->points.items ? nullptr : point - 1;
         }
         if (top && !lowest) {
             return 0;

@@ -8,7 +8,7 @@ enum { LEAST_POINTS = 3 };
 
 Curve curve_of(const DeviceRun *run, Op op, Timer timer, Data data) {
     const uint64_t memory_from = policy_of(&run->info).memory_from;
-    Curve curve = {0};
+    Curve curve = {};
     // Cold points sort before the others, and are smaller than any that counts as memory.
     FOR_EACH (const Point, point, run->points) {
         const PointKey *key = &point->key;
@@ -63,7 +63,7 @@ TimeModel time_model_fit(const DeviceRun *run, Op op, Timer timer) {
     const size_t first = first_to_fit(&curve, timer);
     bool fits = curve.count >= LEAST_POINTS;
     const TimeModel model =
-        fits ? line_through(curve.items + first, curve.count - first, timer) : (TimeModel){0};
+        fits ? line_through(curve.items + first, curve.count - first, timer) : (TimeModel){};
     for (size_t i = first; fits && i < curve.count; i++) {
         const double ns = model.fixed_ns + (double)curve.items[i]->bytes / model.gbps;
         fits = fabs(ns / point_launch_ns(curve.items[i], timer) - 1) <= MODEL_FITS_WITHIN;

@@ -4,7 +4,7 @@
 #include "model/result.h"
 
 // Of every point that it is about, or there is no model.
-#define MODEL_FITS_WITHIN 0.03
+constexpr double MODEL_FITS_WITHIN = 0.03;
 
 typedef LIST(const Point *) Curve;
 

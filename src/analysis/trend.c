@@ -8,9 +8,9 @@
 #include <stdlib.h>
 
 // Many runs settle a far smaller change than two do.
-static const double part_of_threshold = 1.0 / 3;
+constexpr double part_of_threshold = 1.0 / 3;
 // In standard deviations: how far one night may stand out and still count in full.
-static const double outlier_reach = 3;
+constexpr double outlier_reach = 3;
 
 // One point by one timer, in the runs that have it.
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 } Track;
 
 static KeyList keys_of(const History *sound) {
-    KeyList keys = {0};
+    KeyList keys = {};
     FOR_EACH (const Entry *, entry, *sound) {
         const size_t known = keys.count;
         FOR_EACH (const Figure, figure, (*entry)->figures) {
@@ -40,7 +40,7 @@ static KeyList keys_of(const History *sound) {
 
 static bool is_headline(const History *sound, const PointKey *key, Timer timer) {
     const Headline *headline =
-        key_is_swept(key) ? judged_headline(entry_run(history_newest(sound)), key->op) : NULL;
+        key_is_swept(key) ? judged_headline(entry_run(history_newest(sound)), key->op) : nullptr;
     return headline && headline->size == key->size && headline->pattern == key->pattern &&
            headline->timer == timer;
 }
@@ -124,7 +124,7 @@ static void find_moves(Track *track, const Noise *noise, double tail, DeviceTren
 
 static void find_events(DeviceTrend *trend, const History *sound, size_t devices) {
     KeyList keys = keys_of(sound);
-    MoveList moves = {0};
+    MoveList moves = {};
     const double tail = FALSE_ALARM_RATE / (double)(devices * TIMER_COUNT * MAX(keys.count, 1));
     for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
         Noise *noises = allocate_zeroed(keys.count, sizeof *noises);
@@ -151,7 +151,7 @@ static void find_events(DeviceTrend *trend, const History *sound, size_t devices
 Trend trend_of(EntryList *entries, double threshold_percent) {
     Trend trend = {.histories = histories_of(entries, false)};
     FOR_EACH (const History, history, trend.histories) {
-        History sound = {0};
+        History sound = {};
         FOR_EACH (const Entry *, entry, *history) {
             if (entry_is_sound(*entry)) {
                 *LIST_ADD(&sound) = *entry;

@@ -10,7 +10,7 @@
 typedef LIST(const Move *) Gathering;
 
 // Under this clarity, a slide may look like a step, and a step like a slide.
-static const double clear_from = 8;
+constexpr double clear_from = 8;
 
 static int clearest_first(const void *a, const void *b) {
     const Move *left = a;
@@ -44,7 +44,7 @@ static bool goes_with(const Move *move, const Move *leader) {
 
 static void add_parts(Event *event, Gathering *moves, const KeyList *all) {
     double *changes = allocate_zeroed(moves->count, sizeof *changes);
-    KeyList keys = {0};
+    KeyList keys = {};
     qsort(moves->items, moves->count, sizeof(Move *), by_key_then_timer);
     for (size_t i = 0; i < moves->count; i++) {
         const Move *move = moves->items[i];
@@ -73,7 +73,7 @@ void events_from_moves(DeviceTrend *trend, const History *sound, const KeyList *
         if (leader->is_taken) {
             continue;
         }
-        Gathering together = {0};
+        Gathering together = {};
         *LIST_ADD(&together) = leader;
         FOR_EACH (Move, move, *moves) {
             if (move > leader && !move->is_taken && goes_with(move, leader)) {

@@ -74,7 +74,8 @@ static void tell_range(const HealthyRange *range, Verdict *verdict) {
     }
 }
 
-static Verdict undecided(const char *format, ...) PRINTF_LIKE(1, 2);
+[[gnu::format(printf, 1, 2)]]
+static Verdict undecided(const char *format, ...);
 
 static Verdict undecided(const char *format, ...) {
     Verdict verdict = {.kind = VERDICT_CANNOT_TELL};

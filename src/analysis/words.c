@@ -7,14 +7,14 @@ static bool is_among(const char *const *words, const char *text, size_t length) 
     while (*words && (strlen(*words) != length || !starts_with(text, *words))) {
         words++;
     }
-    return *words != NULL;
+    return *words != nullptr;
 }
 
 static bool is_filler(const char *word) {
     static const char *const fillers[] = {"nvidia",   "amd",    "ati",      "intel",  "mesa",
                                           "graphics", "series", "compute",  "engine", "geforce",
                                           "tesla",    "radeon", "instinct", "with",   "design",
-                                          "grid",     "vf",     "mxgpu",    NULL};
+                                          "grid",     "vf",     "mxgpu",    nullptr};
     // A memory size, as in "80GB" or "144G": the device's own answer is used instead.
     const char *unit = word + strspn(word, "0123456789");
     return is_among(fillers, word, strlen(word)) ||
@@ -23,7 +23,7 @@ static bool is_filler(const char *word) {
 
 // Spaces go missing in "3050Ti", "RX590" and, as people type, "rtx4090".
 static size_t word_length(const char *text) {
-    static const char *const series[] = {"rx", "rtx", "gtx", NULL};
+    static const char *const series[] = {"rx", "rtx", "gtx", nullptr};
     size_t length = 0;
     while (is_letter_or_digit(text[length])) {
         const bool after_series =

@@ -32,7 +32,7 @@ bool contains_in_any_case(const char *text, const char *part) {
 char *take_until(char **rest, const char *separators) {
     char *taken = *rest;
     char *end = taken + strcspn(taken, separators);
-    *rest = *end ? end + 1 : NULL;
+    *rest = *end ? end + 1 : nullptr;
     *end = '\0';
     return taken;
 }

@@ -1,7 +1,6 @@
 // Searching and cutting text byte by byte, the same in every locale.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 bool is_letter_or_digit(char byte);
@@ -12,7 +11,7 @@ bool equal_in_any_case(const char *a, const char *b);
 bool contains_in_any_case(const char *text, const char *part);
 
 // Ends `*rest` at the first of the `separators`, returns what is before it, and moves `*rest` past
-// it, or to NULL if there is none.
+// it, or to nullptr if there is none.
 char *take_until(char **rest, const char *separators);
 
 // Allocated, and byte for byte.

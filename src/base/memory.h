@@ -25,10 +25,10 @@
     for (Type *item = (list).items; /* NOLINT(bugprone-macro-parentheses) */                       \
          (item) && (item) < (list).items + (list).count; (item)++)
 
-void *require_memory(void *block) __attribute__((returns_nonnull));
-void *allocate_zeroed(size_t count, size_t item_size) __attribute__((returns_nonnull));
-void *grow_by_one(void *items, size_t *count, size_t *capacity, size_t item_size)
-    __attribute__((returns_nonnull));
+[[gnu::returns_nonnull]] void *require_memory(void *block);
+[[gnu::returns_nonnull]] void *allocate_zeroed(size_t count, size_t item_size);
+[[gnu::returns_nonnull]] void *grow_by_one(void *items, size_t *count, size_t *capacity,
+                                           size_t item_size);
 
 // Allocated bytes with a zero after them; all zeros is none. Free `text` when done.
 typedef struct {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define PROBLEM_NAME(constant, name, status) name,
-const char *const problem_kind_names[] = {PROBLEM_KINDS(PROBLEM_NAME) NULL};
+const char *const problem_kind_names[] = {PROBLEM_KINDS(PROBLEM_NAME) nullptr};
 
 ExitStatus problem_status(const Problem *problem) {
 #define PROBLEM_STATUS(constant, name, status) status,

@@ -2,10 +2,6 @@
 // by its text.
 #pragma once
 
-#include <stdbool.h>
-
-#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
-
 typedef enum {
     EXIT_FINE = 0,
     EXIT_CHECK_FAILED = 1,
@@ -44,7 +40,7 @@ typedef enum {
 // An older result file does not say the kind.
 typedef enum { PROBLEM_KINDS(PROBLEM_CONSTANT) PROBLEM_UNKNOWN } ProblemKind;
 
-// Ends with NULL.
+// Ends with nullptr.
 extern const char *const problem_kind_names[];
 
 typedef struct {
@@ -53,7 +49,8 @@ typedef struct {
 } Problem;
 
 // Fills `problem` and returns false, for `return fail(...)`.
-bool fail(Problem *problem, ProblemKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
+[[gnu::format(printf, 3, 4)]]
+bool fail(Problem *problem, ProblemKind kind, const char *format, ...);
 
 ExitStatus problem_status(const Problem *problem);
 // The device or its driver did wrong. A point with any other problem is only skipped.
@@ -61,6 +58,7 @@ bool problem_is_fault(const Problem *problem);
 // Prints the problem on stderr and returns its status.
 ExitStatus problem_print(const Problem *problem);
 
-void print_warning(const char *format, ...) PRINTF_LIKE(1, 2);
+[[gnu::format(printf, 1, 2)]]
+void print_warning(const char *format, ...);
 
 ExitStatus worse_status(ExitStatus a, ExitStatus b);

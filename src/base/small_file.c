@@ -21,7 +21,7 @@ SmallFile read_small_file(const char *format, ...) {
 }
 
 uint64_t read_number(const char *folder, const char *name) {
-    return strtoull(read_small_file("%s/%s", folder, name).text, NULL, 0);
+    return strtoull(read_small_file("%s/%s", folder, name).text, nullptr, 0);
 }
 
 const char *find_value(const char *text, const char *key) {
@@ -32,10 +32,10 @@ const char *find_value(const char *text, const char *key) {
         }
         line += strcspn(line, "\n");
     }
-    return NULL;
+    return nullptr;
 }
 
 uint64_t find_number(const char *text, const char *key) {
     const char *value = find_value(text, key);
-    return value ? strtoull(value, NULL, 10) : 0;
+    return value ? strtoull(value, nullptr, 10) : 0;
 }

@@ -11,10 +11,11 @@ typedef struct {
     char text[16384];
 } SmallFile;
 
-SmallFile read_small_file(const char *format, ...) PRINTF_LIKE(1, 2);
+[[gnu::format(printf, 1, 2)]]
+SmallFile read_small_file(const char *format, ...);
 // The decimal or 0x number that a file starts with, or 0.
 uint64_t read_number(const char *folder, const char *name);
 
-// What follows `key` and its space, colon or equals sign at the start of a line; or NULL.
+// What follows `key` and its space, colon or equals sign at the start of a line; or nullptr.
 const char *find_value(const char *text, const char *key);
 uint64_t find_number(const char *text, const char *key);

@@ -8,11 +8,11 @@
 static void clean(char *out, size_t capacity, const char *raw, bool keep_lines) {
     size_t length = 0;
     for (size_t left = strlen(raw); left > 0;) {
-        mbstate_t state = {0};
+        mbstate_t state = {};
         wchar_t letter = 0;
         size_t taken = mbrtowc(&letter, raw, left, &state);
         const bool valid = taken <= left;
-        const char *replacement = NULL;
+        const char *replacement = nullptr;
         if (valid && (iswspace((wint_t)letter) || iswcntrl((wint_t)letter))) {
             replacement = length == 0 ? "" : keep_lines && letter == L'\n' ? "\n" : " ";
         } else if (!valid || !iswprint((wint_t)letter)) {
@@ -43,12 +43,12 @@ void text_clean_lines(char *out, size_t capacity, const char *raw) {
 }
 
 // `head`, and then the formatted text; allocated.
-static PRINTF_LIKE(2, 0) char *format_after(const char *head, const char *format,
-                                            va_list arguments) {
+[[gnu::format(printf, 2, 0)]]
+static char *format_after(const char *head, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     const size_t start = strlen(head);
-    const int length = vsnprintf(NULL, 0, format, again);
+    const int length = vsnprintf(nullptr, 0, format, again);
     va_end(again);
     const size_t room = (size_t)MAX(length, 0) + 1;
     char *text = memcpy(allocate_zeroed(start + room, 1), head, start);
@@ -56,8 +56,9 @@ static PRINTF_LIKE(2, 0) char *format_after(const char *head, const char *format
     return text;
 }
 
-static PRINTF_LIKE(4, 0) void join(char *out, size_t capacity, const char *head, const char *format,
-                                   va_list arguments) {
+[[gnu::format(printf, 4, 0)]]
+static void join(char *out, size_t capacity, const char *head, const char *format,
+                 va_list arguments) {
     char *whole = format_after(head, format, arguments);
     text_clean(out, capacity, whole);
     free(whole);
@@ -130,5 +131,5 @@ void text_list_free(TextList *list) {
         free(*text);
     }
     free(list->items);
-    *list = (TextList){0};
+    *list = (TextList){};
 }

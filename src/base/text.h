@@ -24,18 +24,24 @@ void text_clean(char *out, size_t capacity, const char *raw);
 // The same, but line breaks stay.
 void text_clean_lines(char *out, size_t capacity, const char *raw);
 
-void text_set(char *out, size_t capacity, const char *format, ...) PRINTF_LIKE(3, 4);
-void text_append(char *out, size_t capacity, const char *format, ...) PRINTF_LIKE(3, 4);
-Label label(const char *format, ...) PRINTF_LIKE(1, 2);
+[[gnu::format(printf, 3, 4)]]
+void text_set(char *out, size_t capacity, const char *format, ...);
+[[gnu::format(printf, 3, 4)]]
+void text_append(char *out, size_t capacity, const char *format, ...);
+[[gnu::format(printf, 1, 2)]]
+Label label(const char *format, ...);
 
 // Allocated strings, cleaned as by text_clean; the caller frees them.
-char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
-char *text_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+[[gnu::format(printf, 1, 2)]]
+char *text_format(const char *format, ...);
+[[gnu::format(printf, 1, 0)]]
+char *text_vformat(const char *format, va_list arguments);
 
 // "s" unless `count` is 1.
 const char *plural(size_t count);
 
 bool text_list_has(const TextList *list, const char *text);
 // Adds a cleaned line, unless the list has it already.
-void text_list_add(TextList *list, const char *format, ...) PRINTF_LIKE(2, 3);
+[[gnu::format(printf, 2, 3)]]
+void text_list_add(TextList *list, const char *format, ...);
 void text_list_free(TextList *list);

@@ -30,7 +30,7 @@ bool scan_decimal(const char **text, double *value) {
     }
     // A copy, or strtod would go on into "0x10" and "1e3".
     memcpy(digits, start, length);
-    char *end = NULL;
+    char *end = nullptr;
     *value = strtod(digits, &end);
     *text = skip_spaces(start + length);
     return *end == '\0';
@@ -39,7 +39,7 @@ bool scan_decimal(const char **text, double *value) {
 // As scan_decimal, and as programs print it: "4e7", "1.9e-05".
 static bool scan_scientific(const char **text, double *value) {
     const char *start = skip_spaces(*text);
-    char *end = NULL;
+    char *end = nullptr;
     *value = strtod(start, &end);
     *text = skip_spaces(end);
     return isdigit((unsigned char)start[*start == '.']) && isfinite(*value) &&
@@ -58,7 +58,7 @@ static bool refuse(const char *text, const char *wanted, Problem *problem) {
 
 // Bytes in a unit such as "", "B", "k", "MB" or "GiB"; 0 if it is none.
 static double size_unit(const char *unit) {
-    const char *prefix = *unit ? strchr(size_prefixes, toupper((unsigned char)*unit)) : NULL;
+    const char *prefix = *unit ? strchr(size_prefixes, toupper((unsigned char)*unit)) : nullptr;
     const char *rest = prefix ? unit + 1 : unit;
     rest += prefix && tolower((unsigned char)*rest) == 'i';
     if (!is_word(rest, "") && !is_word(rest, "b") && !is_word(rest, "bytes")) {

@@ -5,15 +5,15 @@
 
 #include <stdint.h>
 
-#define KIB UINT64_C(1024)
-#define MIB (1024 * KIB)
-#define GIB (1024 * MIB)
-#define TIB (1024 * GIB)
-#define MAX_SIZE (1024 * TIB)
+constexpr uint64_t KIB = 1024;
+constexpr uint64_t MIB = 1024 * KIB;
+constexpr uint64_t GIB = 1024 * MIB;
+constexpr uint64_t TIB = 1024 * GIB;
+constexpr uint64_t MAX_SIZE = 1024 * TIB;
 
-#define MICROSECOND 1e3
-#define MILLISECOND 1e6
-#define SECOND 1e9
+constexpr double MICROSECOND = 1e3;
+constexpr double MILLISECOND = 1e6;
+constexpr double SECOND = 1e9;
 
 // Reads digits with an optional decimal point, and moves `*text` past them and any spaces.
 bool scan_decimal(const char **text, double *value);

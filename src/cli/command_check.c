@@ -46,11 +46,11 @@ static bool find_devices(Live *live, const Options *options, Result *base, Devic
                             fail(problem, PROBLEM_USAGE,
                                  "the baseline has one device, so --device must name one"));
     }
-    DeviceList allowed = {0};
-    bool fine = select_devices(&live->devices, options->device, NULL, true, &allowed, problem);
+    DeviceList allowed = {};
+    bool fine = select_devices(&live->devices, options->device, nullptr, true, &allowed, problem);
     size_t kept = 0;
     FOR_EACH (DeviceRun, run, base->devices) {
-        DeviceInfo device = {0};
+        DeviceInfo device = {};
         const bool there =
             fine &&
             find_same_device(&live->devices, &run->info, options->platform, &device, problem) &&
@@ -94,7 +94,7 @@ static bool plan_device(Live *live, const Options *options, const DeviceRun *bef
 
 // For git bisect, a device that is not there is a broken commit, but wrong usage ends the search.
 static bool plan(Live *live, const Options *options, Result *base, Problem *problem) {
-    DeviceList found = {0};
+    DeviceList found = {};
     bool planned = find_devices(live, options, base, &found, problem);
     if (!planned && options->bisect) {
         problem->kind = PROBLEM_NO_DEVICE;
@@ -160,7 +160,7 @@ static ExitStatus check(const Options *options, NamedResult *base) {
 }
 
 ExitStatus command_check(const Options *options) {
-    ResultList saved = {0};
+    ResultList saved = {};
     Problem problem;
     const bool loaded = load_with_baseline(options, &saved);
     const bool usable = loaded && check_baseline(options, saved.items, &problem);

@@ -5,7 +5,7 @@
 #include "report/compare_report.h"
 
 ExitStatus command_compare(const Options *options) {
-    ResultList saved = {0};
+    ResultList saved = {};
     ExitStatus status = EXIT_USAGE;
     if (load_with_baseline(options, &saved)) {
         Comparison comparison = compare_results(saved.items, saved.count, &options->tolerance);

@@ -66,7 +66,7 @@ static json_t *to_json(const void *subject) {
 ExitStatus command_devices(const Options *options) {
     Live live;
     Problem problem;
-    DeviceList chosen = {0};
+    DeviceList chosen = {};
     const bool found =
         live_open(&live, &options->settings, &problem) &&
         select_devices(&live.devices, options->device, options->platform, true, &chosen, &problem);

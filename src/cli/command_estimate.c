@@ -27,7 +27,7 @@ static ExitStatus answer(const Options *options, const NamedResult *file) {
 }
 
 static ExitStatus answer_from_file(const Options *options, const NamedResult *file) {
-    DeviceList devices = {0};
+    DeviceList devices = {};
     FOR_EACH (const DeviceRun, run, file->result.devices) {
         *LIST_ADD(&devices) = run->info;
     }
@@ -76,7 +76,7 @@ ExitStatus command_estimate(const Options *options) {
     if (options->operands.count == 0) {
         return measure_and_answer(options);
     }
-    ResultList saved = {0};
+    ResultList saved = {};
     const ExitStatus status =
         load_operands(options, &saved) ? answer_from_file(options, saved.items) : EXIT_USAGE;
     results_free(&saved);

@@ -17,13 +17,13 @@ static void take_members(void *context, size_t reader, const char *path, Result 
 ExitStatus command_fleet(const Options *options) {
     Gathering gathering = {.rules = {options->tolerance.threshold_percent, options->requirement,
                                      options->expected_hosts, options->expected_devices_per_host}};
-    TextList paths = {0};
+    TextList paths = {};
     Problem problem;
     if (!find_results(options, options->operands.count, &paths, &problem)) {
         text_list_free(&paths);
         return problem_print(&problem);
     }
-    Fleet fleet = {0};
+    Fleet fleet = {};
     fleet.older_runs = read_results(options, &paths, take_members, &gathering, &fleet.obstacles);
     for (size_t reader = 0; reader < MOST_READERS; reader++) {
         fleet_merge(&fleet, &gathering.parts[reader]);

@@ -3,7 +3,7 @@
 #include "cli/saved.h"
 
 ExitStatus command_plot(const Options *options) {
-    ResultList saved = {0};
+    ResultList saved = {};
     const bool loaded = load_operands(options, &saved);
     const Report report = {
         .results = saved.items, .result_count = saved.count, .charts = options->charts};

@@ -5,7 +5,7 @@
 #include "report/result_report.h"
 
 ExitStatus command_show(const Options *options) {
-    ResultList saved = {0};
+    ResultList saved = {};
     ExitStatus status = EXIT_USAGE;
     if (load_operands(options, &saved)) {
         const Report report = result_report(saved.items, options->charts);

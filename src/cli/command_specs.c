@@ -61,7 +61,7 @@ ExitStatus command_specs(const Options *options) {
     }
     // Whole words first, so that "A10" is not lost among the A100s.
     const Words as_driver_name = words_of(text);
-    PeakRowList found = {0};
+    PeakRowList found = {};
     for (int partly = 0; partly <= 1 && found.count == 0; partly++) {
         FOR_EACH (const PeakRow, row, *peak_table()) {
             if (peak_row_mentions(row, text, partly) || peak_row_has_name(row, &as_driver_name)) {

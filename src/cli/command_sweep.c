@@ -23,7 +23,7 @@ static bool can_judge_requirement(const Options *options, const Settings *settin
 
 static bool choose_devices(Live *live, const Options *options, const Settings *settings,
                            Problem *problem) {
-    DeviceList chosen = {0};
+    DeviceList chosen = {};
     const bool selected =
         select_devices(&live->devices, options->device, options->platform, false, &chosen, problem);
     FOR_EACH (const DeviceInfo, device, chosen) {

@@ -5,8 +5,8 @@
 
 // Files that cannot be read do not hide what the others show.
 static ExitStatus report_trend(const Options *options, const TextList *paths) {
-    EntryList entries = {0};
-    TextList unreadable = {0};
+    EntryList entries = {};
+    TextList unreadable = {};
     Problem problem;
     const size_t older_runs = read_entries(options, paths, &entries, &unreadable);
     Trend trend = trend_of(&entries, options->tolerance.threshold_percent);
@@ -26,7 +26,7 @@ static ExitStatus report_trend(const Options *options, const TextList *paths) {
 }
 
 ExitStatus command_trend(const Options *options) {
-    TextList paths = {0};
+    TextList paths = {};
     Problem problem;
     const ExitStatus status = find_results(options, options->operands.count, &paths, &problem)
                                   ? report_trend(options, &paths)

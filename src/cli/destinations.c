@@ -92,7 +92,7 @@ bool destinations_check(const Options *options, Problem *problem) {
 
 // One that does not open may have been mended on its way through the pipe.
 static bool may_hold_run(const char *path, const Result *run) {
-    Result held = {0};
+    Result held = {};
     Problem ignored;
     const bool same = file_is_regular(path) &&
                       (result_load(path, &held, &ignored)

@@ -27,7 +27,7 @@ static void drop_new_runs(const Options *options, TextList *paths) {
 
 // The newest of the sound runs with the most figures gives the points and their shapes.
 static const Entry *model_run(const History *history) {
-    const Entry *best = NULL;
+    const Entry *best = nullptr;
     FOR_EACH (const Entry *, entry, *history) {
         if (entry_is_sound(*entry) && (!best || (*entry)->figures.count >= best->figures.count)) {
             best = *entry;
@@ -59,7 +59,7 @@ static bool add_device(const History *history, const Entry *model, Result *basel
     if (loaded) {
         DeviceRun *run = LIST_ADD(&baseline->devices);
         *run = whole.devices.items[model->position];
-        whole.devices.items[model->position] = (DeviceRun){0};
+        whole.devices.items[model->position] = (DeviceRun){};
         history_merge_into(history, run);
         verdict_judge(run);
     }
@@ -92,10 +92,10 @@ static bool merge_entries(const Options *options, EntryList *entries, Result *ba
 }
 
 bool load_folder_baseline(const Options *options, Result *baseline, Problem *problem) {
-    *baseline = (Result){0};
-    TextList paths = {0};
-    TextList unreadable = {0};
-    EntryList entries = {0};
+    *baseline = (Result){};
+    TextList paths = {};
+    TextList unreadable = {};
+    EntryList entries = {};
     bool loaded = find_results(options, 1, &paths, problem);
     if (loaded) {
         drop_new_runs(options, &paths);

@@ -9,7 +9,7 @@ static Table *add_two_columns(Document *document, const char *left) {
 
 // The plain --help lists everything; a command's --help lists what applies to it.
 void help_write(Command command, FILE *out) {
-    Document document = {0};
+    Document document = {};
     document_title(&document, "bwsweep: how fast an OpenCL device's memory really is");
     Table *usage = add_two_columns(&document, "Usage");
     for (Command other = 0; other < COMMAND_COUNT; other++) {

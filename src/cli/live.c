@@ -18,7 +18,7 @@
 #include <string.h>
 
 bool live_open(Live *live, const Settings *settings, Problem *problem) {
-    return live_open_with(live, settings, NULL, problem);
+    return live_open_with(live, settings, nullptr, problem);
 }
 
 bool live_open_with(Live *live, const Settings *settings, const TextList *environment,

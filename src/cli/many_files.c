@@ -12,7 +12,7 @@
 #include <string.h>
 
 // The address space that the C library reserves for a thread's stack and heap.
-#define ROOM_FOR_A_READER (256 * MIB)
+constexpr uint64_t ROOM_FOR_A_READER = 256 * MIB;
 
 typedef struct {
     const Options *options;
@@ -74,7 +74,7 @@ static void take_entries(void *context, size_t reader, const char *path, Result 
 
 size_t read_entries(const Options *options, const TextList *paths, EntryList *entries,
                     TextList *unreadable) {
-    EntryList parts[MOST_READERS] = {{0}};
+    EntryList parts[MOST_READERS] = {};
     const size_t older_runs = read_results(options, paths, take_entries, parts, unreadable);
     for (const EntryList *part = parts; part < parts + MOST_READERS; part++) {
         FOR_EACH (const Entry, entry, *part) {

@@ -60,10 +60,10 @@ static void write_component(const char *text, FILE *out) {
 }
 
 char *name_pattern_fill(const char *pattern, const Result *result) {
-    const DeviceInfo *device = result->devices.count ? &result->devices.items[0].info : NULL;
+    const DeviceInfo *device = result->devices.count ? &result->devices.items[0].info : nullptr;
     const char *const values[NAME_COUNT] = {result->host.name, device ? device_title(device) : "",
                                             device ? device->driver : "", result->started};
-    Bytes path = {0};
+    Bytes path = {};
     FILE *out = bytes_open(&path);
     while (*pattern) {
         const Name name = name_at(pattern);

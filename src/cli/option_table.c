@@ -9,8 +9,8 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const stdout_formats[] = {"table", "json", "csv", "markdown", "junit", NULL};
-static const char *const device_words[] = {"gpu", "cpu", "all", "all-gpus", NULL};
+static const char *const stdout_formats[] = {"table", "json", "csv", "markdown", "junit", nullptr};
+static const char *const device_words[] = {"gpu", "cpu", "all", "all-gpus", nullptr};
 
 static bool set_min(const char *text, Options *options, Problem *problem) {
     return parse_size(text, &options->settings.min_size, problem);
@@ -193,13 +193,11 @@ static Label listed(const char *const *words) {
     return label("%s all", list.text);
 }
 
-static Label suite_choices(Command command) {
-    (void)command;
+static Label suite_choices(Command) {
     return listed(suite_names);
 }
 
-static Label chart_choices(Command command) {
-    (void)command;
+static Label chart_choices(Command) {
     return listed(chart_names);
 }
 
@@ -243,7 +241,7 @@ const OptionRow option_rows[] = {
      .help = "float4 elements between work-items in sparse, each at every size"},
     {"suite", 0, "LIST", MEASURING, set_suites, .words = suite_names,
      .help = "what to measure (default sweep)", .choices = suite_choices},
-    {"quick", 0, NULL, MEASURING, .flag = offsetof(Options, settings.quick),
+    {"quick", 0, nullptr, MEASURING, .flag = offsetof(Options, settings.quick),
      .help = "only the headline figures: tuned at the largest size"},
     {"device", 'd', "SEL", DISCOVERING, set_device, .words = device_words,
      .help = "index, gpu, cpu, part of a name, PCI address, UUID, all or all-gpus"},
@@ -259,10 +257,10 @@ const OptionRow option_rows[] = {
     {"threshold", 0, "PERCENT", COMPARING | FLEET | TREND, set_threshold,
      .help = "smallest drop that counts (default 3, or 15 where memory is the host's; "
              "always 3 for ab, and a third for trend)"},
-    {"allow-known-failures", 0, NULL, COMPARING,
+    {"allow-known-failures", 0, nullptr, COMPARING,
      .flag = offsetof(Options, tolerance.allow_known_failures),
      .help = "list points that failed in the baseline too, without failing on them"},
-    {"bisect", 0, NULL, CHECK | AB, .flag = offsetof(Options, bisect),
+    {"bisect", 0, nullptr, CHECK | AB, .flag = offsetof(Options, bisect),
      .help = "exit as git bisect run expects: 125 when the commit could not be judged"},
     {"base", 0, "NAME=VALUE", AB, add_to_base,
      .help = "driver=PATH, device=SEL, platform=TEXT or an environment variable (repeatable)"},
@@ -282,8 +280,8 @@ const OptionRow option_rows[] = {
      .choices = output_choices},
     {"chart", 0, "LIST", DRAWING, set_charts, .words = chart_names,
      .help = "what to draw (default: answer)", .choices = chart_choices},
-    {"help", 'h', NULL, ANY, .flag = offsetof(Options, help), .help = "show this help"},
-    {"version", 'V', NULL, ANY, .flag = offsetof(Options, version), .help = "show the version"},
+    {"help", 'h', nullptr, ANY, .flag = offsetof(Options, help), .help = "show this help"},
+    {"version", 'V', nullptr, ANY, .flag = offsetof(Options, version), .help = "show the version"},
 };
 // clang-format on
 

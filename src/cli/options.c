@@ -11,7 +11,7 @@ static ArgumentList split_arguments(int argc, char **argv) {
     OptionName *names = allocate_zeroed(option_row_count, sizeof *names);
     for (size_t i = 0; i < option_row_count; i++) {
         const OptionRow *row = &option_rows[i];
-        names[i] = (OptionName){row->name, row->letter, row->value != NULL};
+        names[i] = (OptionName){row->name, row->letter, row->value != nullptr};
     }
     const ArgumentList arguments = arguments_split(argc, argv, names, option_row_count);
     free(names);

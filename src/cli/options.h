@@ -51,7 +51,7 @@ typedef struct {
 typedef struct {
     const char *name;
     char letter;       // 0 without a short form
-    const char *value; // its name in the help; NULL for a flag
+    const char *value; // its name in the help; nullptr for a flag
     uint32_t commands; // BIT(Command)
     bool (*parse)(const char *text, Options *options, Problem *problem);
     size_t flag;              // without `parse`: the offset of a bool in Options

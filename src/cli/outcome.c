@@ -84,7 +84,7 @@ static const Point *first_point(const DeviceRun *run, PointStatus status) {
             return point;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void print_failed_points(const char *name, const DeviceRun *run) {

@@ -11,8 +11,8 @@
 #include <string.h>
 
 static ExitStatus save(const Report *report, Format format, const char *path, SaveMode mode) {
-    Bytes bytes = {0};
-    char *saved_as = NULL;
+    Bytes bytes = {};
+    char *saved_as = nullptr;
     Problem problem;
     FILE *memory = bytes_open(&bytes);
     const bool rendered = report_write(report, format, false, memory, &problem);
@@ -114,5 +114,5 @@ ExitStatus deliver_run(const Options *options, const Report *report, const Named
 }
 
 ExitStatus deliver(const Options *options, const Report *report) {
-    return deliver_run(options, report, NULL);
+    return deliver_run(options, report, nullptr);
 }

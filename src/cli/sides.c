@@ -10,7 +10,7 @@
 
 // Allocated, and not cleaned: a value must reach the driver byte for byte.
 static char *joined(const char *first, const char *second, const char *third) {
-    Bytes bytes = {0};
+    Bytes bytes = {};
     const char *const parts[] = {first, second, third};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         bytes_append(&bytes, parts[i], strlen(parts[i]));

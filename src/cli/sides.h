@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-// NULL and empty are the machine as it stands.
+// nullptr and empty are the machine as it stands.
 typedef struct {
     char *device;
     char *platform;

@@ -9,7 +9,7 @@ typedef bool ItemParser(const char *item, void *target, Problem *problem);
 // Calls `parse_item` for each trimmed item between commas.
 bool parse_list(const char *text, ItemParser *parse_item, void *target, Problem *problem);
 
-// One of the first `count` words, in any case; the list may end sooner with NULL.
+// One of the first `count` words, in any case; the list may end sooner with nullptr.
 bool parse_word(const char *text, const char *const *words, uint32_t count, uint32_t *index,
                 Problem *problem);
 // Several of them, or "all", as bits added to `flags`.

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const char *const device_type_names[] = {"gpu", "cpu", "accelerator", "other", NULL};
+const char *const device_type_names[] = {"gpu", "cpu", "accelerator", "other", nullptr};
 
 const char *device_title(const DeviceInfo *device) {
     return device->board[0] ? device->board : device->name;

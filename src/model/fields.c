@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double least_real = 1e-15;
-static const double most_real = 1e18;
+constexpr double least_real = 1e-15;
+constexpr double most_real = 1e18;
 
 json_t *json_figure(double value) {
     return isfinite(value) ? json_real(value) : json_null();
@@ -103,7 +103,7 @@ static bool read_whole(const json_t *value, uint64_t most, uint64_t *whole) {
     return true;
 }
 
-// The index of the name, or of the closing NULL.
+// The index of the name, or of the closing nullptr.
 static unsigned name_index(const char *const *names, const json_t *value) {
     unsigned index = 0;
     while (names[index] &&
@@ -171,7 +171,7 @@ static bool field_from_json(const Field *field, const json_t *value, void *membe
     }
     case FIELD_ENUM:
         *(unsigned *)member = name_index(field->names, value);
-        return field->names[*(unsigned *)member] != NULL;
+        return field->names[*(unsigned *)member] != nullptr;
     case FIELD_FLAGS:
         return read_flags(value, field->names, member);
     case FIELD_NUMBERS:

@@ -13,7 +13,7 @@ typedef enum {
     FIELD_INDEX,   // uint32_t or uint64_t; 0 is 0
     FIELD_COUNT,   // the same, but 0 is null
     FIELD_REAL,    // double, not negative; NAN is null
-    FIELD_ENUM,    // by `names`; the index of their closing NULL is null
+    FIELD_ENUM,    // by `names`; the index of their closing nullptr is null
     FIELD_FLAGS,   // uint32_t with a bit for each of `names`
     FIELD_NUMBERS, // NumberList
 } FieldType;
@@ -29,10 +29,10 @@ typedef struct {
 } Field;
 
 #define FIELD_AS(json_name, Struct, member, ...)                                                   \
-    {                                                                                              \
-        .name = (json_name), .offset = offsetof(Struct, member),                                   \
-        .size = sizeof((Struct *)0)->member, .type = __VA_ARGS__                                   \
-    }
+    {.name = (json_name),                                                                          \
+     .offset = offsetof(Struct, member),                                                           \
+     .size = sizeof((Struct *)0)->member,                                                          \
+     .type = __VA_ARGS__}
 #define FIELD(Struct, member, ...) FIELD_AS(#member, Struct, member, __VA_ARGS__)
 
 json_t *fields_to_json(const Field *fields, const void *record);

@@ -158,10 +158,10 @@ bool refuse_for_memory(const DeviceInfo *device, Problem *problem) {
 bool geometry_for(const PointKey *key, const Shape *shape, const DeviceInfo *device,
                   Geometry *geometry, Problem *problem) {
     typedef uint64_t Planner(const PointKey *, const Shape *, const DeviceInfo *, Geometry *);
-    static Planner *const planners[] = {
-        [LAYOUT_GRID] = plan_sweep,    [LAYOUT_TILE] = plan_sweep, [LAYOUT_RUN] = plan_sweep,
-        [LAYOUT_SHUFFLE] = plan_sweep, [LAYOUT_LAPS] = plan_laps,  [LAYOUT_CHAIN] = plan_chain,
-        [LAYOUT_LOCAL] = plan_local};
+    static Planner *const planners[] = {[LAYOUT_GRID] = plan_sweep, [LAYOUT_TILE] = plan_sweep,
+                                        [LAYOUT_RUN] = plan_sweep,  [LAYOUT_SHUFFLE] = plan_sweep,
+                                        [LAYOUT_LAPS] = plan_laps,  [LAYOUT_CHAIN] = plan_chain,
+                                        [LAYOUT_LOCAL] = plan_local};
     if (!shape_suits(key, shape)) {
         return fail(problem, PROBLEM_UNSUPPORTED, "the kernel's shape does not suit this point");
     }

@@ -91,7 +91,7 @@ static bool read_timings(const json_t *item, Point *point, Problem *problem) {
 
 static bool read_point(const json_t *item, void *owner, Problem *problem) {
     Point *point = LIST_ADD((PointList *)owner);
-    *point = point_make((PointKey){0});
+    *point = point_make((PointKey){});
     if (!fields_from_json(key_fields, item, &point->key, problem) ||
         !fields_from_json(point_fields, item, point, problem) ||
         !read_optional(item, "shape", shape_fields, &point->shape, problem)) {
@@ -167,7 +167,7 @@ static bool read_models(const json_t *models, DeviceRun *run, Problem *problem) 
 }
 
 static bool read_device(const json_t *item, void *owner, Problem *problem) {
-    DeviceRun *run = result_add_device(owner, &(DeviceInfo){0});
+    DeviceRun *run = result_add_device(owner, &(DeviceInfo){});
     if (!fields_from_json(device_fields, item, &run->info, problem)) {
         return false;
     }
@@ -190,8 +190,8 @@ static bool read_device(const json_t *item, void *owner, Problem *problem) {
 
 static bool read_host(const json_t *root, Host *host, Problem *problem) {
     json_t *environment = json_object_get(json_object_get(root, "host"), "environment");
-    const char *name = NULL;
-    json_t *value = NULL;
+    const char *name = nullptr;
+    json_t *value = nullptr;
     json_object_foreach (environment, name, value) {
         if (!json_is_string(value)) {
             return fail(problem, PROBLEM_USAGE, "host: environment: \"%s\" is not text", name);
@@ -204,7 +204,7 @@ static bool read_host(const json_t *root, Host *host, Problem *problem) {
 }
 
 bool result_from_json(const json_t *root, Result *result, Problem *problem) {
-    *result = (Result){0};
+    *result = (Result){};
     const double format = json_number_value(json_object_get(root, "format"));
     if (format > RESULT_FORMAT) {
         return fail(problem, PROBLEM_USAGE,

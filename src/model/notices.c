@@ -56,5 +56,5 @@ void notices_free(NoticeList *list) {
         free(notice->text);
     }
     free(list->items);
-    *list = (NoticeList){0};
+    *list = (NoticeList){};
 }

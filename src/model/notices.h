@@ -12,8 +12,8 @@ typedef struct {
 typedef LIST(Notice) NoticeList;
 
 // Adds a cleaned line, unless the list has it already.
-void notices_add(NoticeList *list, ProblemKind kind, Op op, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+[[gnu::format(printf, 4, 5)]]
+void notices_add(NoticeList *list, ProblemKind kind, Op op, const char *format, ...);
 void notices_add_all(NoticeList *list, const NoticeList *more);
 bool notices_have(const NoticeList *list, ProblemKind kind);
 void notices_remove(NoticeList *list, ProblemKind kind);

@@ -7,16 +7,16 @@
 
 #define OP_NAME(constant, name, ...) name,
 const char *const op_names[] = {SWEEP_OPERATIONS(OP_NAME) "upload", "download", "bidirectional",
-                                NULL};
-const char *const pattern_names[] = {"tuned", "strided", "multi", "sparse", "random", NULL};
+                                nullptr};
+const char *const pattern_names[] = {"tuned", "strided", "multi", "sparse", "random", nullptr};
 const char *const variant_names[] = {"baseline-shape", "cold",   "repeated", "dependent",
                                      "pageable",       "pinned", "mapped",   "driver",
-                                     "memcpy",         "vector", "scalar",   NULL};
-const char *const layout_names[] = {"none", "grid",  "tile",  "run", "shuffle",
-                                    "laps", "chain", "local", NULL};
-const char *const status_names[] = {"skipped", "ok", "failed", NULL};
-const char *const timer_titles[] = {"host clock", "profiler", NULL};
-const char *const timer_names[] = {"host", "profiler", NULL};
+                                     "memcpy",         "vector", "scalar",   nullptr};
+const char *const layout_names[] = {"none", "grid",  "tile",  "run",  "shuffle",
+                                    "laps", "chain", "local", nullptr};
+const char *const status_names[] = {"skipped", "ok", "failed", nullptr};
+const char *const timer_titles[] = {"host clock", "profiler", nullptr};
+const char *const timer_names[] = {"host", "profiler", nullptr};
 
 #define OP_ROW(constant, name, inputs, writes, ...) {inputs, writes, {__VA_ARGS__}},
 const Operation operations[SWEEP_OP_COUNT] = {SWEEP_OPERATIONS(OP_ROW)};

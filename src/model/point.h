@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "model/operations.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { MAX_ROUNDS = 50 };
@@ -79,8 +78,8 @@ extern const Operation operations[SWEEP_OP_COUNT];
 // That it reads or writes, each of the point's size.
 uint32_t buffers_of(Op op);
 
-// Names in files and on the command line, indexed by the enums. Each list ends with NULL, which is
-// also the name of PATTERN_NONE and VARIANT_NONE.
+// Names in files and on the command line, indexed by the enums. Each list ends with nullptr, which
+// is also the name of PATTERN_NONE and VARIANT_NONE.
 extern const char *const suite_names[];
 extern const char *const op_names[];
 extern const char *const pattern_names[];

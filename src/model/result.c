@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const peak_source_names[] = {"table", "clock", "user", NULL};
-const char *const data_names[] = {"warm", "cold", NULL};
-const char *const verdict_names[] = {"cannot tell", "normal", "low", NULL};
+const char *const peak_source_names[] = {"table", "clock", "user", nullptr};
+const char *const data_names[] = {"warm", "cold", nullptr};
+const char *const verdict_names[] = {"cannot tell", "normal", "low", nullptr};
 
 DeviceRun *result_add_device(Result *result, const DeviceInfo *info) {
     DeviceRun *run = LIST_ADD(&result->devices);
@@ -26,7 +26,7 @@ DeviceRun *result_add_device(Result *result, const DeviceInfo *info) {
 }
 
 void host_set_variable(Host *host, const char *name, const char *value) {
-    Variable *found = NULL;
+    Variable *found = nullptr;
     FOR_EACH (Variable, variable, host->environment) {
         found = strcmp(variable->name, name) == 0 ? variable : found;
     }
@@ -73,7 +73,7 @@ void result_free(Result *result) {
     }
     free(result->devices.items);
     free(result->host.environment.items);
-    *result = (Result){0};
+    *result = (Result){};
 }
 
 void points_sort(PointList *points) {
@@ -84,7 +84,7 @@ void points_sort(PointList *points) {
 
 const Point *points_find(const PointList *points, const PointKey *key) {
     return points->count ? bsearch(key, points->items, points->count, sizeof *points->items, by_key)
-                         : NULL;
+                         : nullptr;
 }
 
 bool keys_have(const KeyList *keys, const PointKey *key) {

@@ -164,7 +164,7 @@ void device_run_free(DeviceRun *run);
 void result_free(Result *result);
 
 void points_sort(PointList *points);
-// NULL if the sorted list has no such point.
+// nullptr if the sorted list has no such point.
 const Point *points_find(const PointList *points, const PointKey *key);
 bool keys_have(const KeyList *keys, const PointKey *key);
 size_t points_with_status(const PointList *points, PointStatus status);

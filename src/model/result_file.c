@@ -28,7 +28,7 @@ static bool is_utf16_json(const char *bytes, size_t length) {
 }
 
 bool result_parse(const char *bytes, size_t length, Result *result, Problem *problem) {
-    *result = (Result){0};
+    *result = (Result){};
     const size_t mark = mark_length(bytes, length);
     if (length == mark) {
         return fail(problem, PROBLEM_USAGE, "it is empty");
@@ -71,21 +71,24 @@ static bool read_stream(FILE *file, Bytes *content, Problem *problem) {
 
 // Free `content->text` whatever the outcome.
 static bool read_file(const char *path, Bytes *content, Problem *problem) {
-    *content = (Bytes){0};
+    *content = (Bytes){};
     if (file_bytes(path) > MAX_RESULT_FILE_BYTES) {
         return refuse_size(problem);
     }
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    const bool read = file ? read_stream(file, content, problem)
-                           : fail(problem, PROBLEM_USAGE, "%s", strerror(errno));
-    if (file && file != stdin) {
-        fclose(file);
+    if (strcmp(path, "-") == 0) {
+        return read_stream(stdin, content, problem);
     }
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return fail(problem, PROBLEM_USAGE, "%s", strerror(errno));
+    }
+    const bool read = read_stream(file, content, problem);
+    fclose(file);
     return read;
 }
 
 bool result_load(const char *path, Result *result, Problem *problem) {
-    *result = (Result){0};
+    *result = (Result){};
     Bytes content;
     const bool loaded = read_file(path, &content, problem) &&
                         result_parse(content.text, content.length, result, problem);
@@ -99,7 +102,7 @@ bool file_holds_result(const char *path) {
     bool holds = false;
     if (read_file(path, &content, &ignored) && content.length > 0) {
         const size_t mark = mark_length(content.text, content.length);
-        json_t *root = json_loadb(content.text + mark, content.length - mark, 0, NULL);
+        json_t *root = json_loadb(content.text + mark, content.length - mark, 0, nullptr);
         holds = is_utf16_json(content.text, content.length) ||
                 (root ? json_object_get(root, "format") && json_object_get(root, "devices")
                       : strstr(content.text, "\"devices\"") || strstr(content.text, "\"format\""));

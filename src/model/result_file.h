@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-#define MAX_RESULT_FILE_BYTES (128 * MIB)
+constexpr uint64_t MAX_RESULT_FILE_BYTES = 128 * MIB;
 // How every command writes JSON.
 #define JSON_STYLE (JSON_INDENT(1) | JSON_REAL_PRECISION(7))
 

@@ -8,20 +8,20 @@ const Field result_fields[] = {
     FIELD(Result, complete, FIELD_BOOL, REQUIRED),
     FIELD(Result, started, FIELD_TEXT),
     FIELD(Result, seconds, FIELD_REAL),
-    {0},
+    {},
 };
 
 const Field tool_fields[] = {
     FIELD(Tool, version, FIELD_TEXT),
     FIELD(Tool, kernel_hash, FIELD_TEXT),
-    {0},
+    {},
 };
 
 const Field host_fields[] = {
     FIELD(Host, name, FIELD_TEXT),
     FIELD(Host, os, FIELD_TEXT),
     FIELD(Host, kernel, FIELD_TEXT),
-    {0},
+    {},
 };
 
 const Field settings_fields[] = {
@@ -38,7 +38,7 @@ const Field settings_fields[] = {
     FIELD(Settings, quick, FIELD_BOOL),
     FIELD(Settings, rounds, FIELD_COUNT),
     FIELD_AS("timeout", Settings, timeout_seconds, FIELD_REAL),
-    {0},
+    {},
 };
 
 const Field device_fields[] = {
@@ -61,7 +61,7 @@ const Field device_fields[] = {
     FIELD(DeviceInfo, compute_units, FIELD_COUNT),
     FIELD(DeviceInfo, clock_mhz, FIELD_COUNT),
     FIELD(DeviceInfo, max_group, FIELD_COUNT),
-    {0},
+    {},
 };
 
 const Field hardware_fields[] = {
@@ -75,7 +75,7 @@ const Field hardware_fields[] = {
     FIELD(Hardware, link_max_gtps, FIELD_REAL),
     FIELD(Hardware, link_width, FIELD_COUNT),
     FIELD(Hardware, link_max_width, FIELD_COUNT),
-    {0},
+    {},
 };
 
 const Field peak_fields[] = {
@@ -83,12 +83,12 @@ const Field peak_fields[] = {
     FIELD(Peak, source, FIELD_ENUM, .names = peak_source_names, REQUIRED),
     FIELD(Peak, model, FIELD_TEXT),
     FIELD(Peak, memory_type, FIELD_TEXT),
-    {0},
+    {},
 };
 
 const Field run_fields[] = {
     FIELD(DeviceRun, peak_note, FIELD_TEXT),
-    {0},
+    {},
 };
 
 const Field headline_fields[] = {
@@ -100,20 +100,20 @@ const Field headline_fields[] = {
     FIELD(Headline, size, FIELD_COUNT, REQUIRED),
     FIELD(Headline, percent_of_peak, FIELD_REAL),
     FIELD(Headline, plateau, FIELD_ANSWER),
-    {0},
+    {},
 };
 
 const Field model_fields[] = {
     FIELD(TimeModel, fixed_ns, FIELD_REAL),
     FIELD(TimeModel, gbps, FIELD_REAL, REQUIRED),
     FIELD(TimeModel, from_size, FIELD_COUNT),
-    {0},
+    {},
 };
 
 const Field verdict_fields[] = {
     FIELD(Verdict, kind, FIELD_ENUM, .names = verdict_names, REQUIRED),
     FIELD(Verdict, text, FIELD_TEXT),
-    {0},
+    {},
 };
 
 const Field timer_fields[] = {
@@ -124,26 +124,26 @@ const Field timer_fields[] = {
     FIELD(TimerAccount, profiler_trusted, FIELD_BOOL),
     FIELD(TimerAccount, agree_from_size, FIELD_COUNT),
     FIELD(TimerAccount, build_seconds, FIELD_REAL),
-    {0},
+    {},
 };
 
 const Field throttling_fields[] = {
     FIELD(Throttling, reasons, FIELD_TEXT),
     FIELD(Throttling, lowest_memory_clock_mhz, FIELD_COUNT),
-    {0},
+    {},
 };
 
 const Field verification_fields[] = {
     FIELD(Verification, launches, FIELD_COUNT),
     FIELD(Verification, verified_launches, FIELD_COUNT),
     FIELD(Verification, verified_bytes, FIELD_COUNT),
-    {0},
+    {},
 };
 
 const Field notice_fields[] = {
     FIELD(Notice, kind, FIELD_ENUM, .names = problem_kind_names),
     FIELD(Notice, op, FIELD_ENUM, .names = op_names),
-    {0},
+    {},
 };
 
 const Field level_fields[] = {
@@ -151,7 +151,7 @@ const Field level_fields[] = {
     FIELD(Level, size, FIELD_COUNT),
     FIELD(Level, gbps, FIELD_REAL),
     FIELD(Level, ns, FIELD_REAL),
-    {0},
+    {},
 };
 
 const Field key_fields[] = {
@@ -162,7 +162,7 @@ const Field key_fields[] = {
     FIELD(PointKey, streams, FIELD_COUNT, REQUIRED),
     FIELD(PointKey, stride, FIELD_COUNT, REQUIRED),
     FIELD(PointKey, size, FIELD_COUNT, REQUIRED),
-    {0},
+    {},
 };
 
 const Field point_fields[] = {
@@ -172,7 +172,7 @@ const Field point_fields[] = {
     FIELD(Point, reason, FIELD_TEXT),
     FIELD(Point, launch_bound, FIELD_BOOL),
     FIELD(Point, maybe_cached, FIELD_BOOL),
-    {0},
+    {},
 };
 
 const Field shape_fields[] = {
@@ -183,13 +183,15 @@ const Field shape_fields[] = {
     FIELD(Shape, pieces, FIELD_COUNT),
     FIELD(Shape, repeats, FIELD_COUNT),
     FIELD(Shape, streaming, FIELD_BOOL),
-    {0},
+    {},
 };
 
 #define TIMING_FIELDS(unit)                                                                        \
     {                                                                                              \
-        FIELD_AS(unit, Timing, value, FIELD_REAL, REQUIRED), FIELD(Timing, low, FIELD_REAL),       \
-            FIELD(Timing, high, FIELD_REAL), {0},                                                  \
+        FIELD_AS(unit, Timing, value, FIELD_REAL, REQUIRED),                                       \
+        FIELD(Timing, low, FIELD_REAL),                                                            \
+        FIELD(Timing, high, FIELD_REAL),                                                           \
+        {},                                                                                        \
     }
 
 const Field *timing_fields(Suite suite) {

@@ -1,8 +1,8 @@
 #include "model/series.h"
 
 SeriesList series_of(const PointList *sorted) {
-    SeriesList list = {0};
-    Series *series = NULL;
+    SeriesList list = {};
+    Series *series = nullptr;
     FOR_EACH (const Point, point, *sorted) {
         if (!series || point->is_reference || series->points->is_reference ||
             !key_same_series(&series->points->key, &point->key)) {

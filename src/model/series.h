@@ -8,7 +8,7 @@ typedef struct {
     size_t count;
     size_t measured;
     size_t failed;
-    const Point *largest; // with a figure; NULL if none has one
+    const Point *largest; // with a figure; nullptr if none has one
 } Series;
 
 typedef LIST(Series) SeriesList;

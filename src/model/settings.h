@@ -1,7 +1,6 @@
 // What the user asked to measure. Zero means "the default".
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { MAX_LIST_VALUES = 256, MAX_STREAMS = 64, MAX_STEPS = 64, MAX_STRIDE = 1 << 28 };

@@ -17,9 +17,8 @@ const char *const unit_names[] = {[UNIT_RATE] = "GB/s", [UNIT_LATENCY] = "ns"};
     }
 #define OVER_LINK(op, name)                                                                        \
     {op, VARIANT_PAGEABLE, LINK_PANEL(name), .line = "pageable"},                                  \
-        {op, VARIANT_PINNED, LINK_PANEL(name), .line = "pinned", .gives_link_rate = true}, {       \
-        op, VARIANT_MAPPED, LINK_PANEL(name), .line = "mapped"                                     \
-    }
+        {op, VARIANT_PINNED, LINK_PANEL(name), .line = "pinned", .gives_link_rate = true},         \
+        {op, VARIANT_MAPPED, LINK_PANEL(name), .line = "mapped"}
 #define LINK_PANEL(name) PANEL("host transfer: " name, .x_name = "buffer size", .y_name = "GB/s")
 
 static const PanelRow without_a_kernel = {"without a kernel", "buffer size", "GB/s",
@@ -87,7 +86,7 @@ static const SuiteRow local = {
 
 #define SUITE_ROW(constant, name) &(name),
 const SuiteRow *const suite_rows[SUITE_COUNT] = {&sweep, OTHER_SUITES(SUITE_ROW)};
-const char *const suite_names[] = {"sweep", OTHER_SUITES(SUITE_NAME) NULL};
+const char *const suite_names[] = {"sweep", OTHER_SUITES(SUITE_NAME) nullptr};
 
 const SeriesRow *series_row_of(const PointKey *key) {
     const SuiteRow *suite = suite_rows[key->suite];
@@ -96,7 +95,7 @@ const SeriesRow *series_row_of(const PointKey *key) {
             return &suite->series[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 Unit unit_of(const PointKey *key) {

@@ -35,7 +35,7 @@ typedef struct {
     Op op;
     Variant variant;
     uint32_t last_stride; // if not 0: at the largest size only, for strides that double up to this
-    const SizeRange *sizes; // NULL for the suite's
+    const SizeRange *sizes; // nullptr for the suite's
     bool gives_link_rate;   // at its largest size, which is therefore timed like a headline
     Shape shape;
     Shape cpu_shape; // also where groups are too small for a team that reads a block together
@@ -58,7 +58,7 @@ typedef struct {
 
 extern const SuiteRow *const suite_rows[SUITE_COUNT];
 
-// NULL in the sweep.
+// nullptr in the sweep.
 const SeriesRow *series_row_of(const PointKey *key);
 Unit unit_of(const PointKey *key);
 bool suite_is_swept(Suite suite);

@@ -17,8 +17,7 @@ void announce_call(const char *name) {
     }
 }
 
-#define NAMED(status)                                                                              \
-    { status, #status }
+#define NAMED(status) {status, #status}
 
 static const struct {
     cl_int status;

@@ -14,7 +14,7 @@ static bool add_queue(Context *context, Queue queue, Problem *problem) {
 }
 
 static bool open_device(Context *context, const DeviceInfo *device, Problem *problem) {
-    cl_platform_id platform = NULL;
+    cl_platform_id platform = nullptr;
     if (!locate_device(device, &platform, &context->device, problem)) {
         return false;
     }
@@ -22,7 +22,7 @@ static bool open_device(Context *context, const DeviceInfo *device, Problem *pro
                                                 (cl_context_properties)platform, 0};
     cl_int status = CL_SUCCESS;
     return CL_CREATE(problem, status, context->handle, clCreateContext, properties, 1,
-                     &context->device, NULL, NULL) &&
+                     &context->device, nullptr, nullptr) &&
            add_queue(context, QUEUE_PLAIN, problem);
 }
 
@@ -30,7 +30,7 @@ Context *context_open(const DeviceInfo *device, Problem *problem) {
     Context *context = allocate_zeroed(1, sizeof *context);
     if (!open_device(context, device, problem)) {
         free(context);
-        return NULL;
+        return nullptr;
     }
     Problem optional;
     add_queue(context, QUEUE_PROFILING, &optional);
@@ -38,7 +38,7 @@ Context *context_open(const DeviceInfo *device, Problem *problem) {
 }
 
 bool context_has_profiler(const Context *context) {
-    return context->queues[QUEUE_PROFILING] != NULL;
+    return context->queues[QUEUE_PROFILING] != nullptr;
 }
 
 double context_claimed_tick_ns(const Context *context) {
@@ -72,7 +72,7 @@ bool event_wait(const Context *context, Queue queue, Event event, Problem *probl
     for (;; sleep_ns(10 * MICROSECOND)) {
         cl_int state = CL_QUEUED;
         if (!cl_succeeded(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
-                                         &state, NULL),
+                                         &state, nullptr),
                           "clGetEventInfo", problem)) {
             return false;
         }
@@ -83,7 +83,8 @@ bool event_wait(const Context *context, Queue queue, Event event, Problem *probl
 }
 
 static bool read_stamp(Event event, cl_profiling_info which, uint64_t *stamp) {
-    return CL_CALL(clGetEventProfilingInfo, event, which, sizeof *stamp, stamp, NULL) == CL_SUCCESS;
+    return CL_CALL(clGetEventProfilingInfo, event, which, sizeof *stamp, stamp, nullptr) ==
+           CL_SUCCESS;
 }
 
 bool event_stamps(Event event, uint64_t *start, uint64_t *end) {

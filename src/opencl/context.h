@@ -9,7 +9,7 @@ typedef struct _cl_event *Event; // NOLINT(bugprone-reserved-identifier)
 
 typedef enum { QUEUE_PLAIN, QUEUE_PROFILING, QUEUE_SECOND, QUEUE_COUNT } Queue;
 
-// NULL on failure.
+// nullptr on failure.
 Context *context_open(const DeviceInfo *device, Problem *problem);
 bool context_has_profiler(const Context *context);
 double context_claimed_tick_ns(const Context *context);

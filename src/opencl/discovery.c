@@ -25,7 +25,7 @@ enum {
 };
 
 static bool query(cl_device_id device, cl_device_info property, void *value, size_t bytes) {
-    return CL_CALL(clGetDeviceInfo, device, property, bytes, value, NULL) == CL_SUCCESS;
+    return CL_CALL(clGetDeviceInfo, device, property, bytes, value, nullptr) == CL_SUCCESS;
 }
 
 uint64_t device_number(cl_device_id device, cl_device_info property, size_t bytes) {
@@ -45,12 +45,12 @@ static cl_int query_text(cl_platform_id platform, cl_device_id device, cl_uint p
 // A string property of the device or, without one, of the platform. Allocated; "" on failure.
 static char *raw_text(cl_platform_id platform, cl_device_id device, cl_uint property) {
     size_t length = 0;
-    if (query_text(platform, device, property, 0, NULL, &length) != CL_SUCCESS ||
+    if (query_text(platform, device, property, 0, nullptr, &length) != CL_SUCCESS ||
         length > LONGEST_TEXT) {
         length = 0;
     }
     char *text = allocate_zeroed(length + 1, 1);
-    if (length && query_text(platform, device, property, length, text, NULL) != CL_SUCCESS) {
+    if (length && query_text(platform, device, property, length, text, nullptr) != CL_SUCCESS) {
         text[0] = '\0';
     }
     return text;
@@ -64,9 +64,9 @@ static void keep_text(char *out, size_t capacity, char *raw) {
 }
 
 static void read_uuid(cl_device_id device, DeviceInfo *info) {
-    uint8_t uuid[16] = {0};
+    uint8_t uuid[16] = {};
     if (!query(device, KHR_UUID, uuid, sizeof uuid) ||
-        memcmp(uuid, (uint8_t[16]){0}, sizeof uuid) == 0) {
+        memcmp(uuid, (uint8_t[16]){}, sizeof uuid) == 0) {
         return;
     }
     for (size_t i = 0; i < sizeof uuid; i++) {
@@ -76,11 +76,11 @@ static void read_uuid(cl_device_id device, DeviceInfo *info) {
 }
 
 static void read_pci_address(cl_device_id device, const char *extensions, DeviceInfo *info) {
-    cl_uint part[4] = {0};
+    cl_uint part[4] = {};
     union {
         cl_uint kind; // 1 for PCIe
         uint8_t bytes[24];
-    } topology = {0};
+    } topology = {};
     if (strstr(extensions, "cl_khr_pci_bus_info") &&
         query(device, KHR_PCI_BUS_INFO, part, sizeof part)) {
         TEXT_SET(info->pci, "%04x:%02x:%02x.%x", part[0], part[1], part[2], part[3]);
@@ -102,13 +102,13 @@ static void read_pci_address(cl_device_id device, const char *extensions, Device
 // A one-dimensional group is also bound by the limit of the first dimension.
 static uint32_t largest_group(cl_device_id device, cl_device_info property) {
     const uint64_t group = device_number(device, property, sizeof(size_t));
-    size_t dimensions[16] = {0};
+    size_t dimensions[16] = {};
     query(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, dimensions, sizeof dimensions);
     return (uint32_t)MIN(dimensions[0] ? MIN(group, dimensions[0]) : group, UINT32_MAX);
 }
 
 static void read_amd_attributes(cl_device_id device, DeviceInfo *info) {
-    READ_TEXT(info->board, NULL, device, AMD_BOARD_NAME);
+    READ_TEXT(info->board, nullptr, device, AMD_BOARD_NAME);
     info->hardware.pci_device_id =
         (uint16_t)device_number(device, AMD_PCI_DEVICE_ID, sizeof(cl_uint));
     // OpenCL's own query gives 256, the limit of a kernel that is not compiled for more.
@@ -117,7 +117,7 @@ static void read_amd_attributes(cl_device_id device, DeviceInfo *info) {
 }
 
 static void read_extensions(cl_device_id device, DeviceInfo *info) {
-    char *extensions = raw_text(NULL, device, CL_DEVICE_EXTENSIONS);
+    char *extensions = raw_text(nullptr, device, CL_DEVICE_EXTENSIONS);
     if (strstr(extensions, "cl_khr_device_uuid")) {
         read_uuid(device, info);
     }
@@ -165,11 +165,11 @@ static DeviceInfo describe(cl_platform_id platform, cl_device_id device) {
     };
     info.shares_host_memory = info.type == DEVICE_CPU ||
                               device_number(device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool));
-    READ_TEXT(info.name, NULL, device, CL_DEVICE_NAME);
-    READ_TEXT(info.vendor, NULL, device, CL_DEVICE_VENDOR);
-    READ_TEXT(info.driver, NULL, device, CL_DRIVER_VERSION);
-    READ_TEXT(info.version, NULL, device, CL_DEVICE_VERSION);
-    READ_TEXT(info.platform, platform, NULL, CL_PLATFORM_NAME);
+    READ_TEXT(info.name, nullptr, device, CL_DEVICE_NAME);
+    READ_TEXT(info.vendor, nullptr, device, CL_DEVICE_VENDOR);
+    READ_TEXT(info.driver, nullptr, device, CL_DRIVER_VERSION);
+    READ_TEXT(info.version, nullptr, device, CL_DEVICE_VERSION);
+    READ_TEXT(info.platform, platform, nullptr, CL_PLATFORM_NAME);
     if (!info.name[0]) {
         TEXT_SET(info.name, "unnamed device");
     }
@@ -186,7 +186,7 @@ static bool list_platforms(cl_platform_id *platforms, cl_uint *count, Problem *p
 
 void load_drivers(void) {
     cl_uint count = 0;
-    CL_CALL(clGetPlatformIDs, 0, NULL, &count);
+    CL_CALL(clGetPlatformIDs, 0, nullptr, &count);
 }
 
 static bool list_devices(cl_platform_id platform, cl_device_id *devices, cl_uint *count,
@@ -229,7 +229,7 @@ void discover_devices(DeviceList *devices, TextList *notes) {
         cl_uint count = 0;
         if (!list_devices(platforms[platform], found, &count, &problem)) {
             Label name;
-            READ_TEXT(name.text, platforms[platform], NULL, CL_PLATFORM_NAME);
+            READ_TEXT(name.text, platforms[platform], nullptr, CL_PLATFORM_NAME);
             text_list_add(notes, "skipped the platform '%s': %s; reinstall or remove that driver",
                           name.text, problem.text);
         }

@@ -8,11 +8,11 @@
 
 static bool fail_with_log(const Context *context, Program program, Problem *problem) {
     size_t length = 0;
-    CL_CALL(clGetProgramBuildInfo, program, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL,
+    CL_CALL(clGetProgramBuildInfo, program, context->device, CL_PROGRAM_BUILD_LOG, 0, nullptr,
             &length);
     char *log = allocate_zeroed(length + 1, 1);
     CL_CALL(clGetProgramBuildInfo, program, context->device, CL_PROGRAM_BUILD_LOG, length, log,
-            NULL);
+            nullptr);
     fail(problem, PROBLEM_BUILD, "%s\n%.3000s", problem->text,
          label("%s", log).text[0] ? log : "(the compiler's log is empty)");
     free(log);
@@ -23,8 +23,9 @@ bool program_build(const Context *context, const char *source, Program *program,
     cl_int status = CL_SUCCESS;
     // Without -w, some compilers print their count of warnings on stderr.
     return CL_CREATE(problem, status, *program, clCreateProgramWithSource, context->handle, 1,
-                     &source, NULL) &&
-           (CL_TRY(problem, clBuildProgram, *program, 1, &context->device, "-w", NULL, NULL) ||
+                     &source, nullptr) &&
+           (CL_TRY(problem, clBuildProgram, *program, 1, &context->device, "-w", nullptr,
+                   nullptr) ||
             fail_with_log(context, *program, problem));
 }
 
@@ -32,11 +33,12 @@ bool kernel_create(const Context *context, Program program, const char *name, Ke
                    Problem *problem) {
     cl_int status = CL_SUCCESS;
     size_t limit = 0;
-    if (!CL_CREATE(problem, status, kernel->handle, clCreateKernel, program, name)) {
+    const bool created = CL_CREATE(problem, status, kernel->handle, clCreateKernel, program, name);
+    if (!created) {
         return false;
     }
     CL_CALL(clGetKernelWorkGroupInfo, kernel->handle, context->device, CL_KERNEL_WORK_GROUP_SIZE,
-            sizeof limit, &limit, NULL);
+            sizeof limit, &limit, nullptr);
     kernel->group_limit = (uint32_t)MIN(limit, UINT32_MAX);
     return true;
 }
@@ -67,13 +69,13 @@ bool kernel_set_number(const Kernel *kernel, const char *name, uint32_t number, 
 
 bool kernel_set_local_bytes(const Kernel *kernel, const char *name, uint64_t bytes,
                             Problem *problem) {
-    return set_by_name(kernel, name, (size_t)bytes, NULL, problem);
+    return set_by_name(kernel, name, (size_t)bytes, nullptr, problem);
 }
 
 bool enqueue_kernel(const Context *context, Queue queue, const Kernel *kernel, uint64_t items,
                     uint32_t group, Event *event, Problem *problem) {
     const size_t global_size = (size_t)items;
     const size_t local_size = group;
-    return CL_TRY(problem, clEnqueueNDRangeKernel, context->queues[queue], kernel->handle, 1, NULL,
-                  &global_size, &local_size, 0, NULL, event);
+    return CL_TRY(problem, clEnqueueNDRangeKernel, context->queues[queue], kernel->handle, 1,
+                  nullptr, &global_size, &local_size, 0, nullptr, event);
 }

@@ -8,10 +8,10 @@ typedef struct _cl_program *Program; // NOLINT(bugprone-reserved-identifier)
 typedef struct _cl_kernel *KernelHandle; // NOLINT(bugprone-reserved-identifier)
 
 typedef struct {
-    KernelHandle handle;           // NULL if it could not be built
+    KernelHandle handle;           // nullptr if it could not be built
     uint32_t group_limit;          // as the driver states it; 0 if it does not
     uint32_t leading_buffers;      // the parameters that are set by position...
-    const char *const *parameters; // ...and the names of the rest, ending with NULL
+    const char *const *parameters; // ...and the names of the rest, ending with nullptr
 } Kernel;
 
 // A problem has the compiler's log after its first line.
@@ -27,6 +27,6 @@ bool kernel_set_number(const Kernel *kernel, const char *name, uint32_t number, 
 bool kernel_set_local_bytes(const Kernel *kernel, const char *name, uint64_t bytes,
                             Problem *problem);
 
-// `event` may be NULL.
+// `event` may be nullptr.
 bool enqueue_kernel(const Context *context, Queue queue, const Kernel *kernel, uint64_t items,
                     uint32_t group, Event *event, Problem *problem);

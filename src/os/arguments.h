@@ -3,8 +3,6 @@
 
 #include "base/memory.h"
 
-#include <stdbool.h>
-
 typedef struct {
     const char *name;
     char letter; // 0 without a short form

@@ -37,5 +37,5 @@ void channels_wait(const Channel *channels, bool *ready, size_t count, double ns
 bool channel_send(const Channel *channel, const void *bytes, size_t length);
 bool channel_receive(const Channel *channel, void *bytes, size_t length);
 
-// The NAME=VALUE line that sets the same name as `line`, which may be just that name; or NULL.
+// The NAME=VALUE line that sets the same name as `line`, which may be just that name; or nullptr.
 const char *environment_line(const TextList *environment, const char *line);

@@ -1,8 +1,6 @@
 // Dates in UTC, written as "2027-01-02T09:30:00Z".
 #pragma once
 
-#include <stdbool.h>
-
 enum { DATE_BYTES = 24 };
 
 void date_now(char stamp[static DATE_BYTES]);

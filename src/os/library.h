@@ -3,7 +3,7 @@
 
 typedef void AnyFunction(void);
 
-// NULL if it is not there.
+// nullptr if it is not there.
 void *library_open(const char *name);
-// NULL without the library, or without the function.
+// nullptr without the library, or without the function.
 AnyFunction *library_function(void *library, const char *name);

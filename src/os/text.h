@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 
 // Text is UTF-8 and numbers have a decimal point, whatever the user's locale.
@@ -16,7 +15,7 @@ size_t letter_width(wchar_t letter);
 int compare_naturally(const char *a, const char *b);
 
 // A stream that appends to `bytes`, which are whole once it is closed.
-FILE *bytes_open(Bytes *bytes) __attribute__((returns_nonnull));
+[[gnu::returns_nonnull]] FILE *bytes_open(Bytes *bytes);
 
 bool is_terminal(FILE *stream);
 // A terminal that acts on escape sequences.

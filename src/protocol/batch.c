@@ -22,7 +22,7 @@ void batch_clear(Batch *batch) {
 void batch_free(Batch *batch) {
     free(batch->requests);
     free(batch->replies);
-    *batch = (Batch){0};
+    *batch = (Batch){};
 }
 
 #define UP_TO(Struct, member) (offsetof(Struct, member) + sizeof((Struct *)0)->member)
@@ -69,7 +69,7 @@ static size_t unpack(const char *wire, void *message) {
 }
 
 static Bytes wire_start(void) {
-    Bytes wire = {0};
+    Bytes wire = {};
     pack(&wire, "", 0);
     return wire;
 }
@@ -84,7 +84,7 @@ static bool wire_send(const Channel *channel, Bytes wire) {
 
 // Free `wire->text` whatever the outcome.
 static bool wire_receive(const Channel *channel, Bytes *wire) {
-    *wire = (Bytes){0};
+    *wire = (Bytes){};
     if (!channel_receive(channel, &wire->length, sizeof wire->length)) {
         return false;
     }

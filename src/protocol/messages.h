@@ -41,7 +41,7 @@ typedef enum {
 } Purpose;
 
 // So far under any watchdog that no cache can have flattered a prediction enough to matter.
-#define PLAINLY_SHORT_NS (20 * MILLISECOND)
+constexpr double PLAINLY_SHORT_NS = 20 * MILLISECOND;
 
 typedef struct {
     Purpose purpose;

@@ -100,7 +100,7 @@ static void describe_peak(const DeviceRun *run, const MemoryClock *clock, Docume
 // What was asked for, where the verdict rests on points that were added.
 static void describe_range(const DeviceRun *run, Document *document) {
     Label figures = {""};
-    const Point *first = NULL;
+    const Point *first = nullptr;
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         const Point *point = headline_point(run, op);
         if (point && point != judged_point(run, op) &&

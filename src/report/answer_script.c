@@ -187,7 +187,7 @@ static int topmost_first(const void *a, const void *b) {
 
 // Beside the plot, level with the end of each operation's or run's curves.
 static void name_ends(const Plot *plot) {
-    End by_look[MOST_RUNS_IN_CHART] = {{0}};
+    End by_look[MOST_RUNS_IN_CHART] = {};
     for (size_t i = 0; i < plot->looks.count; i++) {
         const Line *line = &plot->panel.lines.items[i];
         const Mark *last = &line->marks.items[line->marks.count - 1];
@@ -201,7 +201,7 @@ static void name_ends(const Plot *plot) {
         count += by_look[look].at.x > 0;
     }
     qsort(ends, count, sizeof *ends, topmost_first);
-    double heights[MOST_RUNS_IN_CHART] = {0};
+    double heights[MOST_RUNS_IN_CHART] = {};
     for (size_t i = 0; i < count; i++) {
         heights[i] = ends[i].at.y;
     }
@@ -251,7 +251,7 @@ static void write_plot(Plot plot, const Panel *panels, size_t count) {
     name_ends(&plot);
     if (plot.is_overlay) {
         script_write_text(plot.script, &(Text){op_names[panels->op], middle, frame->top - LETTERS,
-                                               26, NULL, ALIGN_CENTRE, true});
+                                               26, nullptr, ALIGN_CENTRE, true});
     }
     script_write_text(plot.script, &(Text){panels->x_name, middle, frame->bottom + 64, LETTERS,
                                            .align = ALIGN_CENTRE});

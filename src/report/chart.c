@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 const char *const chart_names[] = {
-    "answer", "size", "change", "pointers", "stride", "trend", OTHER_SUITES(SUITE_NAME) NULL};
+    "answer", "size", "change", "pointers", "stride", "trend", OTHER_SUITES(SUITE_NAME) nullptr};
 
 uint32_t all_charts(void) {
     return BIT(CHART_COUNT) - 1;
@@ -49,7 +49,7 @@ static const DeviceRun *baseline_of(const Report *report, const Overlay *overlay
             return pair->base;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void paint(const Report *report, const OverlayList *runs, Chart chart, PanelList *panels) {
@@ -128,7 +128,7 @@ bool sheet_has_chart(const Sheet *sheet, uint32_t chart) {
 }
 
 bool sheet_make(const Report *report, uint32_t charts, Sheet *sheet, Problem *problem) {
-    OverlayList runs = {0};
+    OverlayList runs = {};
     for (size_t i = 0; i < report->result_count; i++) {
         const NamedResult *file = &report->results[i];
         FOR_EACH (const DeviceRun, run, file->result.devices) {
@@ -146,7 +146,7 @@ bool sheet_make(const Report *report, uint32_t charts, Sheet *sheet, Problem *pr
                 paint(report, &runs, chart, &sheet->panels);
             }
         }
-        panels_set_axes(&sheet->panels, NULL, 0);
+        panels_set_axes(&sheet->panels, nullptr, 0);
     }
     free(runs.items);
     if (report->trend && (charts & BIT(CHART_TREND))) {
@@ -155,7 +155,7 @@ bool sheet_make(const Report *report, uint32_t charts, Sheet *sheet, Problem *pr
                         MOST_RUNS_IN_CHART, report->trend->devices.count);
         }
         paint_trend(report->trend, sheet);
-        panels_set_axes(&sheet->panels, NULL, 0);
+        panels_set_axes(&sheet->panels, nullptr, 0);
     }
     return runs.count <= MOST_RUNS_IN_CHART ||
            fail(problem, PROBLEM_USAGE, "a chart overlays at most %d runs, not %zu",

@@ -92,7 +92,7 @@ typedef struct {
     PanelList panels;
 } Sheet;
 
-// Ends with NULL.
+// Ends with nullptr.
 extern const char *const chart_names[];
 
 // `charts` has a bit for each of chart_names; those with no data are left out.

@@ -130,7 +130,7 @@ static void add_cases(const Pair *pair, TestCases *cases) {
 
 static void write_junit(const void *subject, FILE *out) {
     const Comparison *comparison = subject;
-    TestCases cases = {0};
+    TestCases cases = {};
     junit_add_each(&cases, CASE_ERROR, "comparison", &comparison->obstacles);
     junit_add_each(&cases, CASE_FAILED, "comparison", &comparison->missing);
     FOR_EACH (const Pair, pair, comparison->pairs) {

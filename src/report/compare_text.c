@@ -17,15 +17,15 @@ static const DeviceRun *run_in_file(const Comparison *comparison, const DeviceRu
             return pair->points.now;
         }
     }
-    return file == 0 ? base : NULL;
+    return file == 0 ? base : nullptr;
 }
 
 // A row for the largest size of each series in any file: with two files, only of the headlines.
 static PointList rows_for(const Comparison *comparison, const DeviceRun *base) {
-    PointList rows = {0};
+    PointList rows = {};
     for (size_t file = 0; file < comparison->file_count; file++) {
         const DeviceRun *run = run_in_file(comparison, base, file);
-        SeriesList all = run ? series_of(&run->points) : (SeriesList){0};
+        SeriesList all = run ? series_of(&run->points) : (SeriesList){};
         FOR_EACH (const Series, series, all) {
             const Point *point = series->largest;
             const bool wanted =
@@ -45,7 +45,7 @@ static PointList rows_for(const Comparison *comparison, const DeviceRun *base) {
 static const Point *point_in_file(const Comparison *comparison, const DeviceRun *base, size_t file,
                                   const PointKey *key) {
     const DeviceRun *run = run_in_file(comparison, base, file);
-    return run ? points_find(&run->points, key) : NULL;
+    return run ? points_find(&run->points, key) : nullptr;
 }
 
 // One timer for the whole row, or its figures could not be compared.
@@ -62,7 +62,7 @@ static Timer timer_for_row(const Comparison *comparison, const DeviceRun *base,
 static void add_row(const Comparison *comparison, const DeviceRun *base, const PointKey *key,
                     size_t first, size_t end, Table *table) {
     const Timer timer = timer_for_row(comparison, base, key);
-    const Point *points[2] = {NULL, NULL};
+    const Point *points[2] = {nullptr, nullptr};
     table_cell(table, "%s%s", series_label(key).text, unit_of(key) == UNIT_LATENCY ? ", ns" : "");
     table_cell(table, "%s", format_size_short(key->size).text);
     table_cell(table, "%s", timer_names[timer]);

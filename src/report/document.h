@@ -36,7 +36,8 @@ typedef LIST(Block) Document;
 void table_column(Table *table, ColumnKind kind, const char *group, const char *title);
 // Several, with commas between their titles.
 void table_columns(Table *table, ColumnKind kind, const char *titles);
-void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+[[gnu::format(printf, 2, 3)]]
+void table_cell(Table *table, const char *format, ...);
 void table_texts(Table *table, const char *const *texts, size_t count);
 // For CSV: a number in full, or an empty cell for NAN.
 void table_number(Table *table, double value);
@@ -46,9 +47,12 @@ size_t table_group_span(const Table *table, size_t first);
 const char *table_text(const Table *table, size_t row, size_t column);
 void table_free(Table *table);
 
-void document_title(Document *document, const char *format, ...) PRINTF_LIKE(2, 3);
-void document_heading(Document *document, const char *format, ...) PRINTF_LIKE(2, 3);
-void document_line(Document *document, Tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
+[[gnu::format(printf, 2, 3)]]
+void document_title(Document *document, const char *format, ...);
+[[gnu::format(printf, 2, 3)]]
+void document_heading(Document *document, const char *format, ...);
+[[gnu::format(printf, 3, 4)]]
+void document_line(Document *document, Tone tone, const char *format, ...);
 // The address holds until the next block is added.
 Table *document_table(Document *document);
 // For the blocks from number `first` on.

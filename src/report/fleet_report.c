@@ -157,7 +157,7 @@ static json_t *to_json(const void *subject) {
 
 static void write_junit(const void *subject, FILE *out) {
     const Fleet *fleet = subject;
-    TestCases cases = {0};
+    TestCases cases = {};
     junit_add_each(&cases, CASE_ERROR, "fleet", &fleet->obstacles);
     junit_add_each(&cases, CASE_FAILED, "fleet", &fleet->shortfalls);
     FOR_EACH (const Member, member, fleet->members) {

@@ -14,14 +14,15 @@ const char *gnuplot_terminal(Format format) {
 
 // -d leaves the user's own settings out. Named as a file, the script stops at its first error.
 static bool run_gnuplot(const char *script, FILE *out, Problem *problem) {
-    char *const arguments[] = {(char[]){"gnuplot"}, (char[]){"-d"}, (char[]){"/dev/stdin"}, NULL};
+    char *const arguments[] = {(char[]){"gnuplot"}, (char[]){"-d"}, (char[]){"/dev/stdin"},
+                               nullptr};
     return program_filter(arguments, script, out, problem);
 }
 
 bool gnuplot_can_draw(Format format, Problem *problem) {
     const char *terminal = gnuplot_terminal(format);
     if (format == FORMAT_GNUPLOT ||
-        run_gnuplot(label("set terminal %s", terminal).text, NULL, problem)) {
+        run_gnuplot(label("set terminal %s", terminal).text, nullptr, problem)) {
         return true;
     }
     return fail(
@@ -36,7 +37,7 @@ bool gnuplot_draw(const Sheet *sheet, Format format, FILE *out, Problem *problem
         gnuplot_write_script(sheet, format, out);
         return true;
     }
-    Bytes script = {0};
+    Bytes script = {};
     FILE *memory = bytes_open(&script);
     gnuplot_write_script(sheet, format, memory);
     fclose(memory);

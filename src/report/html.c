@@ -61,7 +61,7 @@ static void write_document(Document *document, FILE *out) {
 
 static void write_results(const Report *report, void (*describe)(const Result *, Document *),
                           FILE *out) {
-    Document document = {0};
+    Document document = {};
     for (size_t i = 0; i < report->result_count; i++) {
         describe(&report->results[i].result, &document);
     }
@@ -70,7 +70,7 @@ static void write_results(const Report *report, void (*describe)(const Result *,
 
 // As an image, not inline: a picture can run no script, and its ids cannot clash with another's.
 static bool write_image(const Sheet *sheet, const char *name, FILE *out, Problem *problem) {
-    Bytes svg = {0};
+    Bytes svg = {};
     FILE *memory = bytes_open(&svg);
     const bool drawn = gnuplot_draw(sheet, FORMAT_SVG, memory, problem);
     fclose(memory);
@@ -96,7 +96,7 @@ static bool write_charts(const Sheet *sheet, FILE *out, Problem *problem) {
         return true;
     }
     Sheet answer = *sheet;
-    answer.panels = (PanelList){0};
+    answer.panels = (PanelList){};
     bool drawn = !sheet->answer.panels.count || write_image(&answer, sheet->title, out, problem);
     fputs(sheet->panels.count ? "<h1>Charts</h1>\n<div class=\"charts\">\n" : "<div>\n", out);
     FOR_EACH (Panel, panel, sheet->panels) {
@@ -116,7 +116,7 @@ bool html_write(const Report *report, const Sheet *sheet, FILE *out, Problem *pr
     fprintf(out, "</title>\n<style>\n%s</style>\n</head>\n<body>\n",
             embedded_text("plots/report.css"));
     if (report->comparison || report->result_count == 0) {
-        Document document = {0};
+        Document document = {};
         (report->describe_as_page ? report->describe_as_page : report->describe)(report->subject,
                                                                                  &document);
         write_document(&document, out);

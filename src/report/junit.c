@@ -26,7 +26,7 @@ static void write_attribute(const char *name, const char *value, FILE *out) {
 void junit_write(const char *suite, TestCases *cases, FILE *out) {
     static const char *const elements[] = {
         [CASE_SKIPPED] = "skipped", [CASE_FAILED] = "failure", [CASE_ERROR] = "error"};
-    size_t counts[CASE_OUTCOMES] = {0};
+    size_t counts[CASE_OUTCOMES] = {};
     FOR_EACH (const TestCase, test, *cases) {
         counts[test->outcome]++;
     }

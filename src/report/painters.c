@@ -34,7 +34,7 @@ static void add_rule(Panel *panel, double level, Label name) {
 static Panel *panel_for(const Drawing *drawing, Label title, const Axes *axes) {
     const double peak = axes->with_peak ? drawing->clock.advertised_gbps : NAN;
     const double at_clock = axes->with_peak ? drawing->clock.peak_gbps : NAN;
-    Panel *found = NULL;
+    Panel *found = nullptr;
     FOR_EACH (Panel, panel, *drawing->panels) {
         found = strcmp(panel->title.text, title.text) == 0 ? panel : found;
     }
@@ -67,7 +67,7 @@ static void draw_as(LineRole role, Op op, const Drawing *drawing, Label title, c
     Line wanted = {.run = drawing->run, .role = role};
     const char *run_name = drawing->overlay->name;
     TEXT_SET(wanted.name, "%s%s%s", run_name, *run_name && *what ? ": " : "", what);
-    Line *found = NULL;
+    Line *found = nullptr;
     FOR_EACH (Line, line, panel->lines) {
         wanted.style += line->run == wanted.run;
         found = line->run == wanted.run && strcmp(line->name, wanted.name) == 0 ? line : found;
@@ -179,10 +179,9 @@ static void draw_duels(const Drawing *drawing, const PointKey *key, Label title,
 
 #define RATIO_NAME "speed of many ÷ speed of one"
 
-static void draw_pointers(const Drawing *drawing, const Series *series, const PointKey *key) {
+static void draw_pointers(const Drawing *drawing, const Series *, const PointKey *key) {
     static const Axes axes = {"streams, at the largest size", false, RATIO_NAME, SCALE_AROUND_ONE,
                               false};
-    (void)series;
     if (key->pattern == PATTERN_STRIDED) {
         draw_duels(drawing, key, label("%s: one pointer against many", op_names[key->op]), &axes);
     }
@@ -210,7 +209,7 @@ static void draw_stride(const Drawing *drawing, const Series *series, const Poin
     dense.size = series->largest->key.size;
     const Point *first = points_find(&drawing->overlay->run->points, &dense);
     const PointKey *before =
-        series->points == drawing->overlay->run->points.items ? NULL : &series->points[-1].key;
+        series->points == drawing->overlay->run->points.items ? nullptr : &series->points[-1].key;
     if (first && key->stride > 1 && before && before->pattern != PATTERN_SPARSE) {
         draw(drawing, title, &axes, "sparse", mark_at(1, first, timer_of(series)));
     }

@@ -30,7 +30,7 @@ typedef struct {
 // Passes over a series that its chart does not show. `key` is that of the largest point.
 typedef void Painter(const Drawing *drawing, const Series *series, const PointKey *key);
 
-// In the order of their panels; ends with NULL.
+// In the order of their panels; ends with nullptr.
 Painter *const *painters_of(Chart chart);
 
 void paint_trend(const Trend *trend, Sheet *sheet);

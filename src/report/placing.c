@@ -6,7 +6,7 @@
 enum { DOT_SPACING = 8, MOST_ANCHORS = 60, CLEARANCE = 7, CONFUSABLE_WITHIN = 30 };
 
 // In pixels of distance, which is the unit of cost.
-static const double cost_of_covering = 1000;
+constexpr double cost_of_covering = 1000;
 
 void room_add_line(Room *room, Dot from, Spot to) {
     const int steps = (int)fmin(hypot(to.x - from.at.x, to.y - from.at.y) / DOT_SPACING, 400) + 1;

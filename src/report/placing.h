@@ -3,8 +3,6 @@
 
 #include "base/memory.h"
 
-#include <stdbool.h>
-
 typedef struct {
     double x;
     double y;

@@ -9,7 +9,7 @@
 
 enum { MOST_FIGURE_COLUMNS = 8, LINK_COLUMNS = 9 };
 
-static const double noisy_beyond = 0.15;
+constexpr double noisy_beyond = 0.15;
 
 typedef struct {
     const DeviceRun *run;
@@ -175,14 +175,14 @@ static void describe_singles(Page *page, const SeriesList *singles) {
 }
 
 static void describe_without_figure(const Page *page, PointStatus status) {
-    TextList reasons = {0};
+    TextList reasons = {};
     FOR_EACH (const Point, point, page->run->points) {
         if (point->status == status) {
             text_list_add(&reasons, "%s", point->reason);
         }
     }
     FOR_EACH (char *, reason, reasons) {
-        const Point *first = NULL;
+        const Point *first = nullptr;
         size_t count = 0;
         FOR_EACH (const Point, point, page->run->points) {
             if (point->status == status && strcmp(point->reason, *reason) == 0 && count++ == 0) {
@@ -201,8 +201,8 @@ void points_describe(const DeviceRun *run, Document *document) {
     Page page = {.run = run, .document = document};
     SeriesList all = series_of(&run->points);
     for (Suite suite = 0; suite < SUITE_COUNT; suite++) {
-        SeriesList curves = {0};
-        SeriesList singles = {0};
+        SeriesList curves = {};
+        SeriesList singles = {};
         FOR_EACH (const Series, series, all) {
             if (series->points->key.suite == suite && series->measured + series->failed > 0) {
                 SeriesList *list = series->count > 1 ? &curves : &singles;

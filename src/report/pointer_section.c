@@ -28,7 +28,7 @@ static Contest contest_of(const DeviceRun *run, Op op, uint32_t streams, Timer t
     DuelList duels = duels_of(run, op, streams, timer);
     const Wins none = {op, timer, .least_lead = INFINITY};
     Contest contest = {{none, none}, .duels = duels.count};
-    const Duel *firsts[2] = {NULL, NULL};
+    const Duel *firsts[2] = {nullptr, nullptr};
     FOR_EACH (const Duel, duel, duels) {
         contest.undecided += duel->winner == WINNER_UNKNOWN;
         if (duel->winner > WINNER_MANY) {
@@ -74,7 +74,7 @@ static void add_wins_cell(Table *table, const Wins *wins) {
 
 void pointers_describe(const DeviceRun *run, Document *document) {
     const uint32_t streams = contest_streams(run);
-    Table *table = NULL;
+    Table *table = nullptr;
     for (Op op = 0; op < SWEEP_OP_COUNT && streams; op++) {
         for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
             const Contest contest = contest_of(run, op, streams, timer);
@@ -104,7 +104,7 @@ static void append_best(char *text, size_t room, const char *subject, const Wins
 
 void pointers_sum_up(const DeviceRun *run, Document *document) {
     const uint32_t streams = contest_streams(run);
-    Wins best[2] = {{0}};
+    Wins best[2] = {};
     size_t decided = 0;
     for (Op op = 0; op < SWEEP_OP_COUNT && streams; op++) {
         for (Timer timer = 0; timer < TIMER_COUNT; timer++) {

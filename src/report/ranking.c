@@ -25,7 +25,7 @@ static Label overtakes(const DeviceRun *gpu, const DeviceRun *cpu, Op op) {
     FOR_EACH (const Point, point, gpu->points) {
         const Point *rival = top && key_same_series(&point->key, &top->key) && !point->is_reference
                                  ? points_find(&cpu->points, &point->key)
-                                 : NULL;
+                                 : nullptr;
         if (!rival || rival->status != STATUS_OK || point->status != STATUS_OK) {
             continue;
         }
@@ -55,7 +55,7 @@ static void describe_overtaking(const DeviceRun *gpu, const DeviceRun *cpu, Docu
 }
 
 void ranking_describe(const Result *result, Document *document) {
-    LIST(DeviceRun) ranked = {0};
+    LIST(DeviceRun) ranked = {};
     FOR_EACH (const DeviceRun, run, result->devices) {
         if (run_has_sweep(run)) {
             *LIST_ADD(&ranked) = *run;
@@ -69,7 +69,7 @@ void ranking_describe(const Result *result, Document *document) {
         table_columns(table, CELL_TEXT, "device,platform");
         table_columns(table, CELL_NUMBER, "read,write,copy");
         table_columns(table, CELL_TEXT, "verdict");
-        const DeviceRun *cpu = NULL;
+        const DeviceRun *cpu = nullptr;
         FOR_EACH (const DeviceRun, run, ranked) {
             cpu = !cpu && run->info.type == DEVICE_CPU ? run : cpu;
             table_cell(table, "%u", run->info.index);

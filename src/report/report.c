@@ -43,14 +43,14 @@ bool report_write(const Report *report, Format format, bool colour, FILE *out, P
         fputc('\n', out);
         json_decref(root);
     } else if (format == FORMAT_CSV) {
-        Table rows = {0};
+        Table rows = {};
         report->tabulate(report->subject, &rows);
         table_write_csv(&rows, out);
         table_free(&rows);
     } else if (format == FORMAT_JUNIT) {
         report->write_junit(report->subject, out);
     } else if (format == FORMAT_TABLE || format == FORMAT_MARKDOWN) {
-        Document document = {0};
+        Document document = {};
         const bool as_page = format == FORMAT_MARKDOWN && report->describe_as_page;
         (as_page ? report->describe_as_page : report->describe)(report->subject, &document);
         if (format == FORMAT_TABLE) {

@@ -23,7 +23,7 @@ typedef enum {
     FORMAT_COUNT,
 } Format;
 
-// A form that the command lacks is NULL.
+// A form that the command lacks is nullptr.
 typedef struct {
     const void *subject;
     void (*describe)(const void *subject, Document *document);
@@ -35,8 +35,8 @@ typedef struct {
     // What the charts draw.
     const NamedResult *results;
     size_t result_count;
-    const Comparison *comparison; // of those results, or NULL
-    const Trend *trend;           // in place of results, or NULL
+    const Comparison *comparison; // of those results, or nullptr
+    const Trend *trend;           // in place of results, or nullptr
     uint32_t charts;              // from --chart; 0 for the default
 } Report;
 

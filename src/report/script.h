@@ -19,7 +19,7 @@ typedef struct {
     double x;
     double y;
     double size;
-    const char *colour; // an expression; NULL for black
+    const char *colour; // an expression; nullptr for black
     Alignment align;
     bool is_bold;
 } Text;

@@ -68,8 +68,8 @@ static void describe_link(const DeviceRun *run, const SeriesList *all, Document 
 }
 
 static void describe_conflicts(const SeriesList *all, Document *document) {
-    const Point *free_of_conflicts = NULL;
-    const Point *worst = NULL;
+    const Point *free_of_conflicts = nullptr;
+    const Point *worst = nullptr;
     FOR_EACH (const Series, series, *all) {
         const Point *point = series->largest;
         if (point && point->key.variant == VARIANT_SCALAR) {

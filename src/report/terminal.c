@@ -83,7 +83,7 @@ static size_t group_span(const Table *table, const size_t *widths, size_t first,
 static void shrink_to_page(const Table *table, size_t *widths) {
     for (;;) {
         size_t total = COLUMN_GAP * (table->columns.count - 1);
-        size_t *widest = NULL;
+        size_t *widest = nullptr;
         for (size_t i = 0; i < table->columns.count; i++) {
             total += widths[i];
             if (table->columns.items[i].kind == CELL_TEXT && (!widest || widths[i] > *widest)) {
@@ -173,7 +173,11 @@ void document_write_terminal(const Document *document, bool colour, FILE *out) {
         if (block->kind == BLOCK_TABLE) {
             write_table(&block->table, out);
         } else {
-            write_paragraph(block, !colour ? NULL : heading ? "1" : tone_colours[block->tone], out);
+            write_paragraph(block,
+                            !colour   ? nullptr
+                            : heading ? "1"
+                                      : tone_colours[block->tone],
+                            out);
         }
     }
 }

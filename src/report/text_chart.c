@@ -13,7 +13,7 @@ enum { NO_LOOK = -1 };
 
 static const char *const markers[] = {"●", "□", "▲", "◇", "■", "○", "▼", "△", "◆", "▽", "◀", "▷",
                                       "▶", "◁", "★", "☆", "◐", "◑", "◒", "◓", "◧", "◨", "◩", "◪"};
-_Static_assert(COUNT_OF(markers) >= MOST_RUNS_IN_CHART, "each run needs a marker");
+static_assert(COUNT_OF(markers) >= MOST_RUNS_IN_CHART, "each run needs a marker");
 static const char *const colours[] = {"34", "31", "32", "35", "33", "36", "94", "91"};
 
 typedef struct {
@@ -143,7 +143,7 @@ static void write_key(const Canvas *canvas, int look, const char *sample, const 
 // Where there are too many lines to follow, each run keeps its first.
 static Panel thinned(const Panel *panel) {
     Panel thin = *panel;
-    thin.lines = (LineList){0};
+    thin.lines = (LineList){};
     const bool is_overlay =
         panel->lines.items->run != panel->lines.items[panel->lines.count - 1].run;
     FOR_EACH (const Line, line, panel->lines) {

@@ -27,13 +27,13 @@ static void add_shapes_in_use(KernelList *kernels, const DeviceRun *run, bool tu
 }
 
 KernelList fixed_kernels(const DeviceRun *run) {
-    KernelList kernels = {0};
+    KernelList kernels = {};
     add_shapes_in_use(&kernels, run, false);
     return kernels;
 }
 
 KernelList tuned_kernels(const DeviceRun *run) {
-    KernelList kernels = {0};
+    KernelList kernels = {};
     uint32_t ops_done = 0;
     FOR_EACH (const Point, point, run->points) {
         if (point_needs_tuning(point) && !(ops_done & BIT(point->key.op))) {

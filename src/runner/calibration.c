@@ -10,8 +10,8 @@
 enum { FIRST_TURNS = 256, SAMPLES = 48 };
 
 // On a busy host the wait outlasts the kernel, so spins grow until one agrees, or these run out.
-static const double longest_spin_ns = 150 * MILLISECOND;
-static const double patience_ns = 600 * MILLISECOND;
+constexpr double longest_spin_ns = 150 * MILLISECOND;
+constexpr double patience_ns = 600 * MILLISECOND;
 
 static Batch *begin_spinning(RemoteDevice *remote, uint32_t turns) {
     Batch *batch = remote_begin(remote);

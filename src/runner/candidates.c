@@ -66,7 +66,7 @@ ShapeList tuning_candidates(Op op, const DeviceInfo *device) {
     const uint32_t wanted =
         (policy_of(device).is_cpu ? ON_CPU : ON_GPU) | (operations[op].writes ? WRITING : READING);
     const uint32_t largest_group = device->max_group ? device->max_group : UINT32_MAX;
-    ShapeList shapes = {0};
+    ShapeList shapes = {};
     for (const Family *family = families; family < families + COUNT_OF(families); family++) {
         const bool runs = family->layout == LAYOUT_RUN;
         for (const uint32_t *size = family->sizes; *size && (family->when & wanted) == wanted;

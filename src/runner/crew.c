@@ -9,7 +9,7 @@
 
 enum { DEFAULT_TIMEOUT_SECONDS = 60 };
 
-static const double watching_ns = 50 * MILLISECOND;
+constexpr double watching_ns = 50 * MILLISECOND;
 
 Crew crew_make(double timeout_seconds) {
     interrupts_catch();
@@ -24,7 +24,7 @@ static void set_unless_given(TextList *environment, const char *name, const char
 }
 
 static TextList worker_environment(const Crew *crew) {
-    TextList environment = {0};
+    TextList environment = {};
     for (size_t i = 0; crew->environment && i < crew->environment->count; i++) {
         *LIST_ADD(&environment) = copy_of(crew->environment->items[i]);
     }
@@ -49,7 +49,7 @@ static void start_spare(Crew *crew) {
 }
 
 Worker *crew_spares(Crew *crew, size_t count) {
-    Worker *first = NULL;
+    Worker *first = nullptr;
     for (size_t i = 0, found = 0; found < count; i++) {
         if (i == crew->workers.count) {
             start_spare(crew);

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     LIST(Worker *) workers;
-    const TextList *environment; // NAME=VALUE lines for its workers, or NULL
+    const TextList *environment; // NAME=VALUE lines for its workers, or nullptr
     double timeout_seconds;
     Problem first_loss; // to a crash or a hang, since it was last cleared
 } Crew;

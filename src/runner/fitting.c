@@ -33,7 +33,7 @@ static uint64_t largest_runnable(RemoteDevice *remote, Op op, const SizeList *si
 
 // The device's reference size and its halves, as far as they are above `reached`.
 static SizeList reference_sizes(const Policy *policy, uint64_t reached) {
-    SizeList sizes = {0};
+    SizeList sizes = {};
     for (int halvings = 63; halvings >= 0; halvings--) {
         const uint64_t size = (policy->reference_size >> halvings) / KIB * KIB;
         if (size > reached && (size >= MIB || halvings == 0)) {
@@ -78,8 +78,8 @@ static void give_pool(Point *point, uint64_t largest, const Policy *policy) {
 static void add_memory(RemoteDevice *remote, const Settings *settings,
                        const uint64_t largest[SWEEP_OP_COUNT], PointList *unfit) {
     PointList *points = &remote->run->points;
-    PointList references = {0};
-    uint64_t reached[SWEEP_OP_COUNT] = {0};
+    PointList references = {};
+    uint64_t reached[SWEEP_OP_COUNT] = {};
     for (Op op = SWEEP_OP_COUNT; op-- > 0;) {
         if (largest[op]) {
             reached[op] =
@@ -104,7 +104,7 @@ static void skip_unfit(PointList *points, PointList *unfit) {
     FOR_EACH (Point, point, *points) {
         PointKey key = plain_key(point->key.op);
         key.size = point->key.size;
-        const Point *refused = key_is_swept(&point->key) ? points_find(unfit, &key) : NULL;
+        const Point *refused = key_is_swept(&point->key) ? points_find(unfit, &key) : nullptr;
         if (refused) {
             point_reject(point, STATUS_SKIPPED, refused->reason);
         }
@@ -114,8 +114,8 @@ static void skip_unfit(PointList *points, PointList *unfit) {
 void plan_what_fits(RemoteDevice *remote, const Settings *settings) {
     DeviceRun *run = remote->run;
     SizeList sizes = plan_sweep_sizes(settings, &run->info);
-    PointList unfit = {0};
-    uint64_t largest[SWEEP_OP_COUNT] = {0};
+    PointList unfit = {};
+    uint64_t largest[SWEEP_OP_COUNT] = {};
     // Those with the most buffers first, so that the others find theirs made.
     for (Op op = SWEEP_OP_COUNT; op-- > 0;) {
         if (suites_have_sweep(settings->suites) && (settings->ops & BIT(op))) {

@@ -5,9 +5,9 @@
 enum { LEAST_IN_ROW = 3, LEAST_HELD_UP = 4 };
 
 // Devices switch between programs every millisecond or more.
-static const double shortest_turn_ns = 0.5 * MILLISECOND;
+constexpr double shortest_turn_ns = 0.5 * MILLISECOND;
 // A desktop holds up a launch now and then.
-static const double busy_from_share = 0.1;
+constexpr double busy_from_share = 0.1;
 
 void holdups_note(Holdups *holdups, const Samples *samples, const TimerAccount *timers) {
     // The host's own stalls are no work of the device's, so the profiler is asked if it can be.

@@ -4,15 +4,15 @@
 
 #include <math.h>
 
-static const double busy_from_percent = 20;
+constexpr double busy_from_percent = 20;
 // A driver's reading covers up to the last second, which may be that of a run that has just ended.
-static const double reading_covers_ns = 1.1 * SECOND;
-static const double between_readings_ns = 50 * MILLISECOND;
+constexpr double reading_covers_ns = 1.1 * SECOND;
+constexpr double between_readings_ns = 50 * MILLISECOND;
 
 static OtherUsers read_users(Crew *crew, Worker *worker, const DeviceInfo *device) {
     batch_clear(&worker->batch);
     batch_add(&worker->batch, REQUEST_SURVEY)->device = *device;
-    return crew_ask(crew, worker) ? worker->batch.replies->users : (OtherUsers){0};
+    return crew_ask(crew, worker) ? worker->batch.replies->users : (OtherUsers){};
 }
 
 void survey_other_users(Crew *crew, DeviceRun *run) {

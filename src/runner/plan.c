@@ -37,7 +37,7 @@ static uint64_t default_max(const SizeRange *range, const DeviceInfo *device) {
 }
 
 SizeList plan_sizes(const Settings *settings, const SizeRange *range, const DeviceInfo *device) {
-    SizeList sizes = {0};
+    SizeList sizes = {};
     for (uint32_t i = 0; i < settings->sizes.count; i++) {
         add_size(&sizes, settings->sizes.values[i]);
     }
@@ -67,7 +67,7 @@ SizeList plan_sweep_sizes(const Settings *settings, const DeviceInfo *device) {
 Point plan_point(const PointKey *key, const DeviceInfo *device) {
     Point point = point_make(*key);
     point.bytes = key_has_repeats(key) ? 0 : point_bytes(key);
-    point.shape = key->pattern == PATTERN_TUNED ? (Shape){0} : fixed_shape(key, device);
+    point.shape = key->pattern == PATTERN_TUNED ? (Shape){} : fixed_shape(key, device);
     return point;
 }
 
@@ -202,7 +202,7 @@ bool settings_check(const Settings *settings, Problem *problem) {
     if (settings->data == BIT(DATA_COLD) && !(patterns & BIT(PATTERN_TUNED))) {
         return fail(problem, PROBLEM_USAGE, "--data cold needs the sweep's pattern tuned");
     }
-    PointList points = plan_points(settings, &(DeviceInfo){0}, (uint64_t[SWEEP_OP_COUNT]){0});
+    PointList points = plan_points(settings, &(DeviceInfo){}, (uint64_t[SWEEP_OP_COUNT]){});
     free(points.items);
     return points.count <= MOST_POINTS ||
            fail(problem, PROBLEM_USAGE,

@@ -9,7 +9,7 @@
 enum { SCRUTINY_PROOFS = 32 };
 
 // A lone launch that is this much slower than an earlier one gets a second chance.
-static const double suspect_slowdown = 1.15;
+constexpr double suspect_slowdown = 1.15;
 
 typedef struct {
     RemoteDevice *remote;

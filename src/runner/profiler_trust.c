@@ -8,7 +8,7 @@
 enum { LONG_IN_COSTS = 100, TICKS_FOR_A_FIGURE = 10 };
 
 // The rest is for a host that is slow to wake.
-static const double least_share = 0.975;
+constexpr double least_share = 0.975;
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) {
     return b ? common_divisor(b, a % b) : a;

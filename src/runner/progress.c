@@ -10,7 +10,8 @@
 
 static double shown_at = -INFINITY;
 
-static PRINTF_LIKE(1, 0) void show(const char *format, va_list arguments) {
+[[gnu::format(printf, 1, 0)]]
+static void show(const char *format, va_list arguments) {
     if (takes_escapes(stderr)) {
         char *text = text_vformat(format, arguments);
         // With wrapping off, a narrow terminal cuts the line and does not scroll.

@@ -3,7 +3,9 @@
 
 #include "base/problem.h"
 
-void progress_show(const char *format, ...) PRINTF_LIKE(1, 2);
+[[gnu::format(printf, 1, 2)]]
+void progress_show(const char *format, ...);
 // For a step that may take long: shown at once, however recent the last line was.
-void progress_show_now(const char *format, ...) PRINTF_LIKE(1, 2);
+[[gnu::format(printf, 1, 2)]]
+void progress_show_now(const char *format, ...);
 void progress_clear(void);

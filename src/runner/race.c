@@ -9,9 +9,9 @@
 enum { SAMPLES = 3 };
 
 // In a thorough final, shorter launches are timed more than once.
-static const double longest_repeated_ns = 0.5 * MILLISECOND;
-static const double settling_ns = 40 * MILLISECOND;
-static const double load_first_ns = 20 * MILLISECOND;
+constexpr double longest_repeated_ns = 0.5 * MILLISECOND;
+constexpr double settling_ns = 40 * MILLISECOND;
+constexpr double load_first_ns = 20 * MILLISECOND;
 
 // Large buffers are slow to make, and beyond the caches the front of one is as good as any.
 static void enter(const Race *race, Batch *batch, const Shape *shape) {
@@ -74,7 +74,7 @@ bool race_prove(const Race *race, const Shape *shape) {
     Batch *batch = remote_begin(race->remote);
     Problem problem;
     enter(race, batch, shape);
-    batch_add(batch, REQUEST_PROVE)->prove = (ProveRequest){0};
+    batch_add(batch, REQUEST_PROVE)->prove = (ProveRequest){};
     remote_ask(race->remote, &problem);
     return !note_if_fault(race, shape, &batch->replies[1]);
 }

@@ -10,12 +10,12 @@
 #include <stdlib.h>
 
 // Other work can slow a host's memory for many seconds on end.
-static const double noisy_second_look_ns = 25 * SECOND;
+constexpr double noisy_second_look_ns = 25 * SECOND;
 
 // A reference point goes with the headline that it was added to.
 static bool is_selected(const DeviceRun *base, const Settings *given, const Point *point) {
     const PointKey *key = &point->key;
-    const Point *headline = key_is_swept(key) ? headline_point(base, key->op) : NULL;
+    const Point *headline = key_is_swept(key) ? headline_point(base, key->op) : nullptr;
     if (point->is_reference) {
         return headline && settings_select(given, &headline->key) && given->data != BIT(DATA_WARM);
     }
@@ -24,7 +24,7 @@ static bool is_selected(const DeviceRun *base, const Settings *given, const Poin
 }
 
 PointList recheck_plan(const DeviceRun *base, const Settings *given, const DeviceInfo *device) {
-    PointList points = {0};
+    PointList points = {};
     FOR_EACH (const Point, before, base->points) {
         const bool lacks_pool =
             key_is_cold(&before->key) && before->pool_bytes < policy_of(device).memory_from;
@@ -71,7 +71,7 @@ static void append_rounds(Point *point, const Point *more) {
 
 static bool measure_more(Crew *crew, const Settings *settings, const KeyList *suspects,
                          DeviceRun *run) {
-    Result scratch = {0};
+    Result scratch = {};
     DeviceRun *again = result_add_device(&scratch, &run->info);
     FOR_EACH (const PointKey, key, *suspects) {
         add_unmeasured(again, points_find(&run->points, key));
@@ -99,7 +99,7 @@ static bool measure_more(Crew *crew, const Settings *settings, const KeyList *su
 
 static KeyList suspects_of(const DeviceRun *base, const DeviceRun *run,
                            const Tolerance *tolerance) {
-    KeyList suspects = {0};
+    KeyList suspects = {};
     DeviceComparison comparison = compare_runs(base, run, tolerance);
     FOR_EACH (const PointChange, change, comparison.changes) {
         const bool may_settle =
@@ -118,7 +118,7 @@ static KeyList suspects_of(const DeviceRun *base, const DeviceRun *run,
 // Its length never depends on what it shows, and every round counts.
 bool recheck_suspects(Crew *crew, const Settings *settings, const DeviceRun *base, DeviceRun *run,
                       const Tolerance *tolerance) {
-    KeyList suspects = run_was_busy(run) ? (KeyList){0} : suspects_of(base, run, tolerance);
+    KeyList suspects = run_was_busy(run) ? (KeyList){} : suspects_of(base, run, tolerance);
     const double until = clock_ns() + (policy_of(&run->info).is_noisy ? noisy_second_look_ns : 0);
     Settings more = *settings;
     more.rounds = MIN(2 * settings->rounds, MAX_ROUNDS - settings->rounds);

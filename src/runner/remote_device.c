@@ -8,7 +8,7 @@
 #include <string.h>
 
 // After a pause this long, the clocks may have dropped.
-static const double restful_ns = 20 * MILLISECOND;
+constexpr double restful_ns = 20 * MILLISECOND;
 
 int first_line_length(const Problem *problem) {
     return (int)strcspn(problem->text, "\n");

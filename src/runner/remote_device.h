@@ -17,7 +17,7 @@ typedef struct RemoteDevice {
     ProfilerEvidence evidence;
     Holdups holdups;
     double spin_turns_per_ns;
-    struct RemoteDevice *rival; // whose worker is paused while this one works; or NULL
+    struct RemoteDevice *rival; // whose worker is paused while this one works; or nullptr
 } RemoteDevice;
 
 // Hands the device to a fresh worker. `turns_left` counts this one. Returns whether a new shift

@@ -5,7 +5,7 @@
 #include <math.h>
 
 // A launch of a third of the length that was aimed at still hides its cost.
-static const double most_shortfall = 3;
+constexpr double most_shortfall = 3;
 
 PrepareRequest *request_point(const RemoteDevice *remote, Batch *batch, const PointKey *key,
                               const Shape *shape) {

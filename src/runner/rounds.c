@@ -12,19 +12,19 @@
 #include <stdlib.h>
 
 // A driver that takes longer than this has no kernel cache, or a cold one.
-static const double slow_build_ns = 0.4 * SECOND;
+constexpr double slow_build_ns = 0.4 * SECOND;
 
 // A baseline's shape needs no second measurement where the tuner chose it again.
 static bool repeats_its_twin(const PointList *points, const Point *point) {
     PointKey key = point->key;
     key.variant = VARIANT_NONE;
     const Point *twin =
-        point->key.variant == VARIANT_BASELINE_SHAPE ? points_find(points, &key) : NULL;
+        point->key.variant == VARIANT_BASELINE_SHAPE ? points_find(points, &key) : nullptr;
     return twin && shape_equal(&twin->shape, &point->shape);
 }
 
 static void drop_repeats(PointList *points) {
-    PointList kept = {0};
+    PointList kept = {};
     FOR_EACH (const Point, point, *points) {
         if (!repeats_its_twin(points, point)) {
             *LIST_ADD(&kept) = *point;
@@ -142,8 +142,8 @@ bool rounds_conclude(Rounds *rounds) {
 // host.
 static bool leaves_room_for_a_shift(const Settings *settings, const DeviceRun *run) {
     PointList planned = run->points.count
-                            ? (PointList){0}
-                            : plan_points(settings, &run->info, (uint64_t[SWEEP_OP_COUNT]){0});
+                            ? (PointList){}
+                            : plan_points(settings, &run->info, (uint64_t[SWEEP_OP_COUNT]){});
     const PointList *points = run->points.count ? &run->points : &planned;
     // A run that has no points yet may get reference points, and a copy's has two buffers.
     uint64_t largest =

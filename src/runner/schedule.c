@@ -7,14 +7,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double slow_launch_ns = 10 * MILLISECOND;
-static const double most_disagreement = 1.5;
-static const double scrutiny_ns = 400 * MILLISECOND;
+constexpr double slow_launch_ns = 10 * MILLISECOND;
+constexpr double most_disagreement = 1.5;
+constexpr double scrutiny_ns = 400 * MILLISECOND;
 enum { FEW_POINTS = 16 };
-static const double load_first_ns = 20 * MILLISECOND;
-static const double load_before_headline_ns = 100 * MILLISECOND;
+constexpr double load_first_ns = 20 * MILLISECOND;
+constexpr double load_before_headline_ns = 100 * MILLISECOND;
 // A link is slower while the data that it reads is still in the CPU's caches.
-static const double link_warm_ns = 40 * MILLISECOND;
+constexpr double link_warm_ns = 40 * MILLISECOND;
 enum { LINK_WARM_LAUNCHES = 4 };
 
 // Outside the sweep, points of one group use the same kind of memory, which serves for several
@@ -71,7 +71,7 @@ static int in_running_order(const void *a, const void *b) {
 static bool gives_link_rate(const DeviceRun *whole, const PointKey *key) {
     const SeriesRow *series = series_row_of(key);
     const Point *point =
-        series && series->gives_link_rate ? points_find(&whole->points, key) : NULL;
+        series && series->gives_link_rate ? points_find(&whole->points, key) : nullptr;
     const Point *end = whole->points.items + whole->points.count;
     return point &&
            (point + 1 == end || !key_same_series(&point[1].key, key) || !point_is_alive(point + 1));
@@ -123,13 +123,13 @@ static Slot slot_for(Point *point, const DeviceRun *whole, const Policy *policy,
 Schedule schedule_round(const PointList *points, const DeviceRun *whole, uint32_t round,
                         uint32_t rounds) {
     const Policy policy = policy_of(&whole->info);
-    const Point *headlines[OP_COUNT] = {NULL};
-    const Point *of_memory[OP_COUNT] = {NULL};
+    const Point *headlines[OP_COUNT] = {nullptr};
+    const Point *of_memory[OP_COUNT] = {nullptr};
     for (Op op = 0; op < SWEEP_OP_COUNT; op++) {
         headlines[op] = headline_point(whole, op);
         of_memory[op] = memory_point(whole, op);
     }
-    Schedule schedule = {0};
+    Schedule schedule = {};
     FOR_EACH (Point, point, *points) {
         if (point_is_alive(point) && !sits_out(point, round)) {
             Slot *slot = LIST_ADD(&schedule);
@@ -139,7 +139,7 @@ Schedule schedule_round(const PointList *points, const DeviceRun *whole, uint32_
             slot->turn = turn_of(points, point, round);
             slot->smaller = point > points->items && key_same_series(&point[-1].key, &point->key)
                                 ? point - 1
-                                : NULL;
+                                : nullptr;
             slot->scrutiny_ns = round == 0 && whole->points.count <= FEW_POINTS
                                     ? scrutiny_ns / (double)whole->points.count
                                     : 0;

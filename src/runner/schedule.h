@@ -5,11 +5,11 @@
 #include "model/result.h"
 
 // A launch this long is its own warm-up, and the state of the caches does not show in it.
-#define LONG_LAUNCH_NS (5 * MILLISECOND)
+constexpr double LONG_LAUNCH_NS = 5 * MILLISECOND;
 
 typedef struct {
     Point *point;
-    const Point *smaller; // the one before it in its series, or NULL
+    const Point *smaller; // the one before it in its series, or nullptr
     double load_first_ns; // that the device must have worked before, for its clocks to be up
     double warm_ns;
     uint32_t warm_launches;

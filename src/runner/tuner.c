@@ -11,9 +11,9 @@
 static const size_t final_places[] = {6, 4, 3, 2};
 
 // A slow device races at a smaller size: for the final, one that still counts as memory if it can.
-static const double longest_screening_ns = 5 * MILLISECOND;
-static const double longest_final_ns = 10 * MILLISECOND;
-static const double longest_bearable_ns = 100 * MILLISECOND;
+constexpr double longest_screening_ns = 5 * MILLISECOND;
+constexpr double longest_final_ns = 10 * MILLISECOND;
+constexpr double longest_bearable_ns = 100 * MILLISECOND;
 
 static bool is_wrong(const Tuner *tuner, const Shape *shape) {
     bool wrong = false;
@@ -93,7 +93,7 @@ static const Screening *find_screening(const Tuner *tuner, const PointKey *key) 
             return screening;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 // Every candidate runs at a power of four, except at sizes so small that their last group counts.
@@ -107,7 +107,7 @@ static const Screening *screen(Tuner *tuner, Race race, const ShapeList *candida
         tuner->slow_from = race.key.size < wanted ? 4 * race.key.size : tuner->slow_from;
     }
     if (!find_screening(tuner, &race.key)) {
-        Field field = {0};
+        Field field = {};
         FOR_EACH (const Shape, shape, *candidates) {
             *LIST_ADD(&field) = (Entrant){*shape, INFINITY, !is_wrong(tuner, shape)};
         }
@@ -122,7 +122,7 @@ static const Screening *screen(Tuner *tuner, Race race, const ShapeList *candida
 }
 
 static Field enter_final(const Tuner *tuner, const Race *race, const Screening *screening) {
-    Field field = {0};
+    Field field = {};
     FOR_EACH (const Entrant, entrant, screening->field) {
         if (isfinite(entrant->ns) && !is_wrong(tuner, &entrant->shape)) {
             *LIST_ADD(&field) = (Entrant){entrant->shape, entrant->ns, true};
@@ -144,7 +144,7 @@ static size_t passes_of(const Race *race) {
                                                  : 1;
 }
 
-// NULL if none can run.
+// nullptr if none can run.
 static const Shape *play_off(const Race *race, Field *field) {
     size_t left = narrow(race, field, field->count, INFINITY, false);
     for (size_t pass = 1; left > 1; pass++) {
@@ -160,7 +160,7 @@ static const Shape *play_off(const Race *race, Field *field) {
             return &entrant->shape;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 // With no shape that works, the point runs `fallback` and fails by itself.

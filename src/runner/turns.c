@@ -9,8 +9,8 @@
 enum { FEWEST_TURNS = 3, MOST_TURNS_OF_POINT = 128 };
 
 // A headline gets this many of a sweep's budgets, as its ratio must settle a far smaller drop.
-static const double headline_budgets = 6;
-static const double longest_turn_ns = MILLISECOND;
+constexpr double headline_budgets = 6;
+constexpr double longest_turn_ns = MILLISECOND;
 
 typedef struct {
     RemoteDevice *remote;
@@ -104,7 +104,7 @@ static void record_timer(Player *players, Timer timer, Turns *turns) {
     }
 }
 
-// Returns the side that stopped it, or NULL.
+// Returns the side that stopped it, or nullptr.
 static Player *play(Player *players, const Slot *slot, uint64_t *random_state,
                     Turns turns[TIMER_COUNT]) {
     const double longest_ns = fmax(players[SIDE_BASE].expected_ns, players[SIDE_NEW].expected_ns);
@@ -141,10 +141,10 @@ static Player *play(Player *players, const Slot *slot, uint64_t *random_state,
             return player;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
-// Returns the side that could not be prepared, or NULL.
+// Returns the side that could not be prepared, or nullptr.
 static Player *prepare_both(Player *players, const Slot *slot, uint64_t *random_state) {
     // Whichever makes its buffers first may get the better memory.
     const SideName first =
@@ -157,7 +157,7 @@ static Player *prepare_both(Player *players, const Slot *slot, uint64_t *random_
         // The same work in each launch, or the launch cost would weigh differently.
         players[first ^ place ^ 1].point->shape.repeats = player->prepared.shape.repeats;
     }
-    return NULL;
+    return nullptr;
 }
 
 static Player *prepare_and_play(Player *players, const Slot *slot, uint64_t *random_state,

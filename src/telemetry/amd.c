@@ -15,7 +15,7 @@ static uint32_t highest_level(const char *folder, bool only_starred) {
     for (char *rest = levels.text; rest;) {
         const char *colon = strchr(take_until(&rest, "\n"), ':');
         if (colon && (!only_starred || strchr(colon, '*'))) {
-            const uint32_t mhz = (uint32_t)strtoul(colon + 1, NULL, 10);
+            const uint32_t mhz = (uint32_t)strtoul(colon + 1, nullptr, 10);
             highest = MAX(highest, mhz);
         }
     }
@@ -45,14 +45,14 @@ static int by_number(const void *a, const void *b) {
 
 // The GPUs that this process may use: the others' properties cannot be read.
 static NodeList gpu_nodes(const char *root) {
-    NodeList nodes = {0};
+    NodeList nodes = {};
     TextList found = find_paths(root, NODES "/*");
     for (size_t i = 0; i < found.count; i++) {
         const SmallFile properties = read_small_file("%s/properties", found.items[i]);
         const uint32_t place = (uint32_t)find_number(properties.text, "location_id");
         if (find_number(properties.text, "simd_count") > 0) {
             *LIST_ADD(&nodes) =
-                (Node){(uint32_t)strtoul(strrchr(found.items[i], '/') + 1, NULL, 10),
+                (Node){(uint32_t)strtoul(strrchr(found.items[i], '/') + 1, nullptr, 10),
                        label("%04x:%02x:%02x.%x", (uint32_t)find_number(properties.text, "domain"),
                              place >> 8, (place >> 3) & 0x1f, place & 7)};
         }
@@ -70,8 +70,9 @@ static void keep_visible(NodeList *nodes, const char *variable) {
     if (!list || !*list) {
         return;
     }
-    NodeList visible = {0};
-    for (char *end = NULL; isdigit((unsigned char)*list); list = end + (*end == ',')) {
+    NodeList visible = {};
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): isdigit takes any unsigned char
+    for (char *end = nullptr; isdigit((unsigned char)*list); list = end + (*end == ',')) {
         const unsigned long index = strtoul(list, &end, 10);
         if (index < nodes->count) {
             *LIST_ADD(&visible) = nodes->items[index];
@@ -154,7 +155,7 @@ void amd_describe(const char *root, const char *folder, DeviceInfo *device) {
     const SmallFile features = read_small_file("%s/ras/features", folder);
     const char *mask = find_value(features.text, "feature mask");
     if (mask) {
-        hardware->ecc = strtoul(mask, NULL, 16) & 1 ? ANSWER_YES : ANSWER_NO;
+        hardware->ecc = strtoul(mask, nullptr, 16) & 1 ? ANSWER_YES : ANSWER_NO;
     }
     const SmallFile partition = read_small_file("%s/current_compute_partition", folder);
     if (strstr(partition.text, "PX")) {
@@ -172,7 +173,7 @@ static void count_processes(const char *root, uint64_t gpu_id, OtherUsers *users
             uses_it |= read_number(*queue, "gpuid") == gpu_id;
         }
         if (uses_it && users->computing++ == 0) {
-            users->first_process = (uint32_t)strtoul(strrchr(*process, '/') + 1, NULL, 10);
+            users->first_process = (uint32_t)strtoul(strrchr(*process, '/') + 1, nullptr, 10);
         }
         text_list_free(&queues);
     }
@@ -183,7 +184,7 @@ void amd_other_users(const char *root, const char *folder, const DeviceInfo *dev
                      OtherUsers *users) {
     const SmallFile busy = read_small_file("%s/gpu_busy_percent", folder);
     if (isdigit((unsigned char)busy.text[0])) {
-        users->busy_percent = strtod(busy.text, NULL);
+        users->busy_percent = strtod(busy.text, nullptr);
     }
     NodeList nodes = gpu_nodes(root);
     FOR_EACH (const Node, node, nodes) {

@@ -17,7 +17,7 @@ static uint64_t cpu_last_cache(const char *root) {
     for (size_t i = 0; i < caches.count; i++) {
         const char *folder = caches.items[i];
         const uint64_t level = read_number(folder, "level");
-        const uint64_t cpu = strtoull(strstr(folder + strlen(root), "/cpu/cpu") + 8, NULL, 10);
+        const uint64_t cpu = strtoull(strstr(folder + strlen(root), "/cpu/cpu") + 8, nullptr, 10);
         total = level > last_level ? 0 : total;
         last_level = MAX(level, last_level);
         if (level == last_level && read_number(folder, "shared_cpu_list") == cpu) {
@@ -78,7 +78,7 @@ LoadState hardware_under_load(const char *root, const DeviceInfo *device) {
 
 void hardware_start_watching(const DeviceInfo *device) {
     if (device->vendor_id == VENDOR_NVIDIA) {
-        nvidia_under_load(device, &(LoadState){0});
+        nvidia_under_load(device, &(LoadState){});
     }
 }
 

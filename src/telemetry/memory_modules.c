@@ -17,7 +17,7 @@ Label memory_modules_guess(const char *root) {
     char line[512];
     for (unsigned long slot = 0; file && fgets(line, sizeof line, file);) {
         static const char prefix[] = "E:MEMORY_DEVICE_";
-        char *field = NULL;
+        char *field = nullptr;
         if (strncmp(line, prefix, strlen(prefix)) != 0) {
             continue;
         }

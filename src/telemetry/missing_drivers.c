@@ -22,10 +22,10 @@ static const Vendor vendors[] = {
      "libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd, and check CUDA_VISIBLE_DEVICES. "
      "Otherwise install",
      "nvidia-opencl-icd (Debian has it in non-free)"},
-    {VENDOR_AMD, "AMD", NULL, NULL,
+    {VENDOR_AMD, "AMD", nullptr, nullptr,
      "mesa-opencl-icd and set RUSTICL_ENABLE=radeonsi, or install the OpenCL runtime of AMD's "
      "ROCm"},
-    {VENDOR_INTEL, "Intel", NULL, NULL,
+    {VENDOR_INTEL, "Intel", nullptr, nullptr,
      "intel-opencl-icd, or mesa-opencl-icd and set RUSTICL_ENABLE=iris"},
 };
 

@@ -37,7 +37,7 @@ static void *nvml(void) {
         tried = true;
         library = library_open("libnvidia-ml.so.1");
         Start *start = SYMBOL(library, Start, "nvmlInit_v2");
-        library = start && start() == 0 ? library : NULL;
+        library = start && start() == 0 ? library : nullptr;
     }
     return library;
 }
@@ -88,7 +88,7 @@ void nvidia_describe(DeviceInfo *device) {
     }
     Hardware *hardware = &device->hardware;
     hardware->last_cache_bytes = l2_bytes(device);
-    Card card = NULL;
+    Card card = nullptr;
     if (!find_card(device, &card)) {
         return;
     }
@@ -101,7 +101,7 @@ void nvidia_describe(DeviceInfo *device) {
 }
 
 void nvidia_under_load(const DeviceInfo *device, LoadState *state) {
-    Card card = NULL;
+    Card card = nullptr;
     if (!find_card(device, &card)) {
         return;
     }
@@ -131,7 +131,7 @@ typedef struct {
 
 // Both versions have the same entries. The first version's are shorter.
 static void list_processes(Card card, const char *kind, Processes *processes) {
-    ListProcesses *list = NULL;
+    ListProcesses *list = nullptr;
     for (int version = 3; version >= 2 && !list; version--) {
         list = SYMBOL(nvml(), ListProcesses,
                       label("nvmlDeviceGet%sRunningProcesses_v%d", kind, version).text);
@@ -143,7 +143,7 @@ static void list_processes(Card card, const char *kind, Processes *processes) {
 }
 
 void nvidia_other_users(const DeviceInfo *device, OtherUsers *users) {
-    Card card = NULL;
+    Card card = nullptr;
     if (!find_card(device, &card)) {
         return;
     }
@@ -161,7 +161,7 @@ void nvidia_other_users(const DeviceInfo *device, OtherUsers *users) {
         }
     }
     ReadUtilisation *read = SYMBOL(nvml(), ReadUtilisation, "nvmlDeviceGetUtilizationRates");
-    Utilisation percent = {0};
+    Utilisation percent = {};
     if (read && read(card, &percent) == 0) {
         users->busy_percent = percent.cores;
     }

@@ -64,7 +64,7 @@ Link pci_read_link(const Folder *card, LinkKind kind, const char *which) {
     const char *port = switched ? "../.." : ".";
     // "32.0 GT/s PCIe", or "Unknown".
     const double gtps =
-        strtod(read_small_file("%s/%s/%s_link_speed", card->path, port, which).text, NULL);
+        strtod(read_small_file("%s/%s/%s_link_speed", card->path, port, which).text, nullptr);
     // The kernel shows 255 or 63 lanes for a link that it cannot read.
     const uint64_t width = read_number(card->path, label("%s/%s_link_width", port, which).text);
     return (Link){gtps > 0 ? gtps : NAN, width <= 32 ? (uint32_t)width : 0};

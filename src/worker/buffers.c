@@ -9,9 +9,9 @@
 #include <stdlib.h>
 
 // For the driver's compiler, and for everything else that runs on the machine.
-#define HOST_RESERVE (256 * MIB)
-#define SMALLEST_PAGE (4 * KIB)
-#define LARGEST_BUFFER (64 * GIB - KIB)
+constexpr uint64_t HOST_RESERVE = 256 * MIB;
+constexpr uint64_t SMALLEST_PAGE = 4 * KIB;
+constexpr uint64_t LARGEST_BUFFER = 64 * GIB - KIB;
 
 static void release_side(Session *session, Side *side) {
     for (uint32_t i = 0; i < side->count; i++) {
@@ -24,7 +24,7 @@ static void release_side(Session *session, Side *side) {
     }
     session->content.seed = side == session->sides ? 0 : session->content.seed;
     session->pool.is_settled &= side != session->sides;
-    *side = (Side){0};
+    *side = (Side){};
 }
 
 static void release_area(const Session *session, HostArea *area) {
@@ -34,11 +34,11 @@ static void release_area(const Session *session, HostArea *area) {
         Problem ignored;
         if (area->memory) {
             enqueue_unmap(&(Span){session->context, QUEUE_PLAIN, area->pinned_by, area->bytes},
-                          area->memory, NULL, &ignored);
+                          area->memory, nullptr, &ignored);
         }
         buffer_release(area->pinned_by);
     }
-    *area = (HostArea){0};
+    *area = (HostArea){};
 }
 
 static bool side_is_exact(const Side *side, const SideNeeds *needs) {
@@ -52,7 +52,7 @@ static bool side_serves(const Side *side, const SideNeeds *needs) {
 
 static bool area_is_exact(const Session *session, const Needs *needs, size_t i) {
     const HostArea *area = &session->host_areas[i];
-    return area->bytes == needs->host_bytes[i] && (area->pinned_by != NULL) == needs->pinned;
+    return area->bytes == needs->host_bytes[i] && (area->pinned_by != nullptr) == needs->pinned;
 }
 
 static bool all_are_served(const Session *session, const Needs *needs) {
@@ -117,11 +117,11 @@ static bool within_host_memory(uint64_t bytes, Problem *problem) {
 // A CPU's driver maps the buffer's own memory.
 static void prefer_large_pages(const Session *session, Buffer buffer, uint64_t bytes) {
     const Span span = {session->context, QUEUE_PLAIN, buffer, bytes};
-    void *memory = NULL;
+    void *memory = nullptr;
     Problem ignored;
-    if (enqueue_map(&span, MAP_TO_READ, &memory, NULL, &ignored)) {
+    if (enqueue_map(&span, MAP_TO_READ, &memory, nullptr, &ignored)) {
         host_memory_prefer_large_pages(memory, bytes);
-        enqueue_unmap(&span, memory, NULL, &ignored);
+        enqueue_unmap(&span, memory, nullptr, &ignored);
     }
 }
 
@@ -148,7 +148,7 @@ static bool fill_side(Session *session, Side *side, SideState state, Problem *pr
     const Region region = {side->buffers, side->count,
                            (uint32_t)((side->bytes / FLOAT4_BYTES + stride - 1) / stride),
                            .stride = stride};
-    if (!data_fill(session, &region, session_fresh_seed(session), NULL, problem)) {
+    if (!data_fill(session, &region, session_fresh_seed(session), nullptr, problem)) {
         return false;
     }
     side->state = state;
@@ -171,11 +171,14 @@ static bool allocate_area(Session *session, HostArea *area, uint64_t bytes, bool
     if (pinned) {
         if (!buffer_create(session->context, bytes, true, &area->pinned_by, problem) ||
             !enqueue_map(&(Span){session->context, QUEUE_PLAIN, area->pinned_by, bytes},
-                         MAP_BOTH_WAYS, &area->memory, NULL, problem)) {
+                         MAP_BOTH_WAYS, &area->memory, nullptr, problem)) {
             return false;
         }
-    } else if (!(area->memory = aligned_alloc(KIB, (size_t)bytes))) {
-        return fail(problem, PROBLEM_ALLOCATION, "the host is out of memory");
+    } else {
+        area->memory = aligned_alloc(KIB, (size_t)bytes);
+        if (!area->memory) {
+            return fail(problem, PROBLEM_ALLOCATION, "the host is out of memory");
+        }
     }
     host_data_fill_alone(area->memory, bytes, session_fresh_seed(session));
     return true;
@@ -219,7 +222,7 @@ void buffers_await_wiping(const Session *session) {
 }
 
 void buffers_release(Session *session) {
-    release_the_rest(session, &(Needs){0});
+    release_the_rest(session, &(Needs){});
 }
 
 bool buffers_give_up(Session *session, Problem *problem) {

@@ -13,7 +13,7 @@ enum { LONGEST_LOOP = 1 << 15 };
 enum { MOST_VISITED = 1 << 21 };
 
 // Some drivers reset a GPU that stays busy for half a second.
-static const double batch_target_ns = 100 * MILLISECOND;
+constexpr double batch_target_ns = 100 * MILLISECOND;
 
 typedef struct {
     uint32_t count;
@@ -150,14 +150,14 @@ static bool run_pass(Session *session, Pass pass, Tally *total, Problem *problem
             }
         }
     }
-    Tally tallies[MOST_GROUPS] = {{0}};
+    Tally tallies[MOST_GROUPS] = {};
     const uint32_t groups = group_count(session, &pass);
     if (!buffer_read(session->context, session->tally, 0, groups * sizeof *tallies, tallies,
                      problem) ||
         !await_launches(session, &pass, problem)) {
         return false;
     }
-    *total = (Tally){0};
+    *total = (Tally){};
     for (uint32_t group = 0; group < groups; group++) {
         total->count += tallies[group].count - pass.tally_start;
         total->sum += tallies[group].sum - pass.tally_start;
@@ -190,14 +190,14 @@ bool data_fill(Session *session, const Region *region, uint32_t seed, uint32_t *
 
 bool data_link_chain(Session *session, const Region *nodes, Problem *problem) {
     Pass pass = {HELPER_LINK, nodes, .nodes = nodes->elements};
-    bool ready = prepare(session, pass, NULL, problem);
+    bool ready = prepare(session, pass, nullptr, problem);
     Region piece = *nodes;
     pass = (Pass){HELPER_VISIT, &piece, .nodes = pass.nodes,
                   .skipped = pass.nodes - MIN(pass.nodes, MOST_VISITED)};
     for (; ready && pass.skipped < pass.nodes; pass.skipped += piece.elements) {
         piece.elements =
             MIN(pass.nodes - pass.skipped, LONGEST_LOOP * group_size(session, HELPER_VISIT));
-        ready = prepare(session, pass, NULL, problem);
+        ready = prepare(session, pass, nullptr, problem);
     }
     return ready;
 }
@@ -207,7 +207,7 @@ static bool spot_check(const Session *session, const Region *region, const Expec
                        Problem *problem) {
     const uint32_t buffer = region->buffer_count - 1;
     const uint64_t index = (uint64_t)(region->first + region->elements - 1) * region->stride;
-    uint32_t words[4] = {0};
+    uint32_t words[4] = {};
     if (!buffer_read(session->context, region->buffers[buffer], index * FLOAT4_BYTES, sizeof words,
                      words, problem)) {
         return false;
@@ -243,8 +243,8 @@ bool data_sum(Session *session, Buffer buffer, uint64_t words, uint32_t *sum, Pr
     const Region on_device = {&buffer, 1, words > HOST_SUM_WORDS ? (uint32_t)(words / 4) : 0,
                               .stride = 1};
     const uint64_t done = (uint64_t)on_device.elements * 4;
-    Tally tally = {0};
-    uint32_t rest[HOST_SUM_WORDS] = {0};
+    Tally tally = {};
+    uint32_t rest[HOST_SUM_WORDS] = {};
     if ((done > 0 && !run_pass(session, (Pass){HELPER_AUDIT, &on_device, .expected = plain_data(0)},
                                &tally, problem)) ||
         (done < words && !buffer_read(session->context, buffer, done * sizeof *rest,

@@ -23,7 +23,7 @@ Region region_of_bytes(const Buffer *buffer, uint64_t bytes);
 Expectation plain_data(uint32_t seed);
 
 bool data_init(Session *session, Problem *problem);
-// `sum`, unless NULL, receives the sum of the words written.
+// `sum`, unless nullptr, receives the sum of the words written.
 bool data_fill(Session *session, const Region *region, uint32_t seed, uint32_t *sum,
                Problem *problem);
 // Fails unless every word is as expected. `sum` is as above.

@@ -8,22 +8,22 @@
 
 enum { MOST_THREADS = 8 };
 // Well beyond a core's own caches, where data would slow the link.
-#define LEAST_SHARE (8 * MIB)
+constexpr uint64_t LEAST_SHARE = 8 * MIB;
 
-typedef uint32_t Words __attribute__((vector_size(32)));
+typedef uint32_t Words [[gnu::vector_size(32)]];
 
 // Baseline x86-64 has no 32-bit vector multiply, and is three times slower here.
 #if defined(__x86_64__) && defined(__GLIBC__)
-#define WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
+#define WIDEST_VECTORS [[gnu::target_clones("avx2", "default")]]
 #else
 #define WIDEST_VECTORS
 #endif
 
-// Writes the data to `target`, or compares `source` with it; one of them is NULL.
+// Writes the data to `target`, or compares `source` with it; one of them is nullptr.
 WIDEST_VECTORS static bool walk_host_data(char *target, const char *source, uint64_t bytes,
                                           uint32_t seed) {
     Words counter = (Words){0, 1, 2, 3, 4, 5, 6, 7} * WORD_STEP + seed;
-    Words wrong = {0};
+    Words wrong = {};
     for (uint64_t at = 0; at < bytes; at += sizeof counter, counter += 8 * WORD_STEP) {
         Words value = SCRAMBLE(counter);
         if (target) {
@@ -49,10 +49,10 @@ typedef struct {
 static void walk_share(void *context, size_t index) {
     Walk *walk = context;
     const uint64_t at = index * walk->share;
-    walk->right[index] =
-        walk_host_data(walk->target ? walk->target + at : NULL,
-                       walk->source ? walk->source + at : NULL, MIN(walk->share, walk->bytes - at),
-                       walk->seed + (uint32_t)(at / sizeof(uint32_t)) * WORD_STEP);
+    walk->right[index] = walk_host_data(walk->target ? walk->target + at : nullptr,
+                                        walk->source ? walk->source + at : nullptr,
+                                        MIN(walk->share, walk->bytes - at),
+                                        walk->seed + (uint32_t)(at / sizeof(uint32_t)) * WORD_STEP);
 }
 
 static bool walk_in_threads(Walk walk) {
@@ -63,7 +63,7 @@ static bool walk_in_threads(Walk walk) {
 }
 
 void host_data_fill_alone(void *memory, uint64_t bytes, uint32_t seed) {
-    walk_host_data(memory, NULL, bytes, seed);
+    walk_host_data(memory, nullptr, bytes, seed);
 }
 
 void host_data_fill(void *memory, uint64_t bytes, uint32_t seed) {

@@ -26,7 +26,7 @@ static void write_kernel(const KernelSpec *spec, FILE *out) {
 }
 
 char *kernel_source(const KernelSpec *specs, size_t count, bool with_helpers) {
-    Bytes source = {0};
+    Bytes source = {};
     FILE *out = bytes_open(&source);
     fputs(embedded_text("kernels/sequence.h"), out);
     fputs(embedded_text("kernels/parameters.h"), out);

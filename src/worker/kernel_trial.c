@@ -9,7 +9,7 @@
 // PoCL compiles a kernel once for grids under this, and once for the rest.
 enum { LARGE_GRID = 1 << 16 };
 // From this size, a launch with nothing to do is a far cheaper first one than a real launch.
-#define WORTH_AN_IDLE_LAUNCH (64 * MIB)
+constexpr uint64_t WORTH_AN_IDLE_LAUNCH = 64 * MIB;
 
 static const Operation *operation_of(const Trial *trial) {
     return &operations[trial->key.op];
@@ -127,7 +127,7 @@ static bool enqueue(Trial *trial, Queue queue, Event *event, Problem *problem) {
 static bool launch_idle(Trial *trial, Problem *problem) {
     const uint64_t large_grid =
         (uint64_t)(LARGE_GRID / trial->shape.group + 1) * trial->shape.group;
-    Event event = NULL;
+    Event event = nullptr;
     if (!kernel_set_number(&trial->kernel, "span", 0, problem) ||
         !enqueue_grid(trial, MIN(trial->geometry.items, large_grid), QUEUE_PLAIN, &event,
                       problem) ||
@@ -169,7 +169,7 @@ static bool refresh_inputs(Trial *trial, Problem *problem) {
     for (uint32_t side = 0; side < operation_of(trial)->inputs; side++) {
         const Region input = region_of(trial, &session->sides[side]);
         if (!data_fill(session, &input, side ? SECOND_SEED(seed) : seed,
-                       side ? NULL : &content->sum, problem)) {
+                       side ? nullptr : &content->sum, problem)) {
             return false;
         }
     }
@@ -287,7 +287,7 @@ bool kernel_trial_prepare(Trial *trial, Problem *problem) {
     trial->aim = aim;
     trial->enqueue = enqueue;
     trial->launch = chain ? launch_along_chain : launch_over_data;
-    trial->launch_queued = chain ? NULL : trial_queue_commands;
+    trial->launch_queued = chain ? nullptr : trial_queue_commands;
     trial->has_profiler = context_has_profiler(trial->session->context);
     if (!aim(trial, problem)) {
         return false;

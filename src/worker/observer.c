@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 // After this, a reading that never returns must look like the hang that it is.
-static const double longest_load_ns = 0.5 * SECOND;
+constexpr double longest_load_ns = 0.5 * SECOND;
 
 typedef struct {
     const DeviceInfo *device;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 // Short even at 0.2 GB/s, for a stride that wastes most of each line.
-#define FIRST_SIZE (4 * MIB)
+constexpr uint64_t FIRST_SIZE = 4 * MIB;
 
 // A launch that seems slow may only have compiled, so it gets a second chance.
 static bool time_launch(Trial *trial, double suspect_ns, double *ns, Problem *problem) {

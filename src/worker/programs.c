@@ -8,7 +8,7 @@
 #define NAMED(type, name) #name
 #define NAMES(PARAMETERS)                                                                          \
     (const char *const[]) {                                                                        \
-        PARAMETERS(NAMED), NULL                                                                    \
+        PARAMETERS(NAMED), nullptr                                                                 \
     }
 
 static const struct {
@@ -22,7 +22,7 @@ static const struct {
     [HELPER_SPIN] = {"spin", NAMES(SPIN_PARAMETERS)},
 };
 
-static const char *const sweep_parameters[] = {SWEEP_PARAMETERS(NAMED), NULL};
+static const char *const sweep_parameters[] = {SWEEP_PARAMETERS(NAMED), nullptr};
 static const char *const *const parameters_by_layout[] = {
     [LAYOUT_GRID] = sweep_parameters,         [LAYOUT_TILE] = sweep_parameters,
     [LAYOUT_RUN] = sweep_parameters,          [LAYOUT_SHUFFLE] = sweep_parameters,
@@ -80,7 +80,7 @@ static bool add_kernels(Session *session, Program program, const KernelSpec *spe
 
 bool programs_build_base(Session *session, const KernelSpec *specs, size_t count,
                          Problem *problem) {
-    Program program = NULL;
+    Program program = nullptr;
     bool built = build(session, specs, count, true, &program, problem);
     for (Helper helper = 0; built && helper < HELPER_COUNT; helper++) {
         session->helpers[helper].parameters = helpers[helper].parameters;
@@ -93,7 +93,7 @@ bool programs_build_base(Session *session, const KernelSpec *specs, size_t count
 // Halving finds the few kernels that break a program.
 static bool build_by_halves(Session *session, const KernelSpec *specs, size_t count,
                             Problem *problem) {
-    Program program = NULL;
+    Program program = nullptr;
     if (build(session, specs, count, false, &program, problem)) {
         return add_kernels(session, program, specs, count, problem);
     }
@@ -116,7 +116,7 @@ static bool arguments_fit(const Session *session, const KernelSpec *spec) {
 }
 
 bool programs_build(Session *session, const KernelSpec *specs, size_t count, Problem *problem) {
-    LIST(KernelSpec) possible = {0};
+    LIST(KernelSpec) possible = {};
     for (size_t i = 0; i < count; i++) {
         if (arguments_fit(session, &specs[i])) {
             *LIST_ADD(&possible) = specs[i];

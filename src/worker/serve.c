@@ -124,7 +124,7 @@ static bool answer_for_point(Server *server, const Request *request, Reply *repl
         reply->problem = server->trial_problem;
         return false;
     }
-    server->trial.work = (Verification){0};
+    server->trial.work = (Verification){};
     server->sampler.busy_ns = 0;
     server->trial_is_ready = work_on_point(server, request, reply);
     reply->work = server->trial.work;
@@ -143,7 +143,7 @@ static bool release(Session *session) {
 }
 
 static bool answer(Server *server, const Request *request, Reply *reply) {
-    reply->work = (Verification){0};
+    reply->work = (Verification){};
     reply->busy_ns = 0;
     switch (request->kind) {
     case REQUEST_DISCOVER:
@@ -177,7 +177,7 @@ ExitStatus worker_serve(void) {
     load_drivers();
     static Server server;
     // The first replies, to no request, say that the drivers are loaded.
-    Batch batch = {0};
+    Batch batch = {};
     // What the driver printed would be lost when the worker is killed.
     while (fflush(stdout),
            batch_send_replies(&channel, &batch) && batch_receive_requests(&channel, &batch)) {

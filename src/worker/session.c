@@ -12,7 +12,7 @@ bool session_open(Session *session, const DeviceInfo *info, Problem *problem) {
                          .context = context_open(info, problem),
                          .seed = system_random_seed(),
                          .helper_batch_bytes = policy.is_cpu ? GIB : 8 * MIB};
-    return session->context != NULL;
+    return session->context != nullptr;
 }
 
 uint32_t session_fresh_seed(Session *session) {

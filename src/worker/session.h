@@ -70,7 +70,7 @@ typedef struct {
 typedef struct {
     void *memory;
     uint64_t bytes;
-    Buffer pinned_by; // NULL for pageable memory
+    Buffer pinned_by; // nullptr for pageable memory
 } HostArea;
 
 typedef struct {
@@ -99,4 +99,4 @@ uint32_t session_fresh_seed(Session *session);
 // The list ends with a null name.
 bool kernel_set_numbers(const Kernel *kernel, const NamedNumber *numbers, Problem *problem);
 #define SET_NUMBERS(kernel, problem, ...)                                                          \
-    kernel_set_numbers(kernel, (const NamedNumber[]){__VA_ARGS__, {0}}, problem)
+    kernel_set_numbers(kernel, (const NamedNumber[]){__VA_ARGS__, {}}, problem)

@@ -14,7 +14,7 @@
 // Each direction has a device buffer and a host area of its own.
 typedef enum { UP, DOWN, DIRECTIONS } Direction;
 
-#define LARGEST_SHARED (128 * MIB)
+constexpr uint64_t LARGEST_SHARED = 128 * MIB;
 
 typedef struct {
     Trial *trial;
@@ -38,7 +38,7 @@ static bool before_leg(Leg *leg, Problem *problem) {
     const uint64_t size = leg->trial->key.size;
     if (leg->direction == UP) {
         if (is_mapped(leg->trial) &&
-            !enqueue_map(&leg->span, MAP_TO_WRITE, &leg->memory, NULL, problem)) {
+            !enqueue_map(&leg->span, MAP_TO_WRITE, &leg->memory, nullptr, problem)) {
             return false;
         }
         if (leg->seed) {
@@ -49,8 +49,8 @@ static bool before_leg(Leg *leg, Problem *problem) {
     // A driver need not move a buffer again that no kernel has written since its last map.
     const Region changed = region_of_bytes(&leg->span.buffer, leg->seed ? size : KIB);
     return (!leg->seed && !is_mapped(leg->trial)) ||
-           data_fill(session, &changed, leg->seed ? leg->seed : session_fresh_seed(session), NULL,
-                     problem);
+           data_fill(session, &changed, leg->seed ? leg->seed : session_fresh_seed(session),
+                     nullptr, problem);
 }
 
 // With mapped memory, the data moves up at the unmap and down at the map.
@@ -70,10 +70,10 @@ static bool after_leg(Leg *leg, Problem *problem) {
     if (leg->direction == UP) {
         const Region region = region_of_bytes(&leg->span.buffer, size);
         const Expectation expected = plain_data(leg->seed);
-        return !leg->seed || data_check(session, &region, &expected, NULL, problem);
+        return !leg->seed || data_check(session, &region, &expected, nullptr, problem);
     }
     const bool right = !leg->seed || host_data_check(leg->memory, size, leg->seed, problem);
-    return (!is_mapped(leg->trial) || enqueue_unmap(&leg->span, leg->memory, NULL, problem)) &&
+    return (!is_mapped(leg->trial) || enqueue_unmap(&leg->span, leg->memory, nullptr, problem)) &&
            right;
 }
 
@@ -135,14 +135,14 @@ static bool launch_in_driver(Trial *trial, LaunchMode mode, Sample *sample, Prob
     Expectation expected = plain_data(trial->fill_seed);
     expected.one_vector = trial->key.op == OP_WRITE;
     if ((mode.proof && !expected.one_vector &&
-         !data_fill(session, &source, expected.seed, NULL, problem)) ||
+         !data_fill(session, &source, expected.seed, nullptr, problem)) ||
         !trial_launch_command(trial, mode, sample, problem)) {
         return false;
     }
     // After a fill, later points must again find data that does not compress.
     return !mode.proof ||
-           (data_check(session, &target, &expected, NULL, problem) &&
-            (!expected.one_vector || data_fill(session, &target, expected.seed, NULL, problem)));
+           (data_check(session, &target, &expected, nullptr, problem) &&
+            (!expected.one_vector || data_fill(session, &target, expected.seed, nullptr, problem)));
 }
 
 static bool launch_memcpy(Trial *trial, LaunchMode mode, Sample *sample, Problem *problem) {
@@ -232,7 +232,7 @@ static uint64_t shared_buffer_size(const DeviceInfo *device, uint64_t size) {
 // The version reads "OpenCL <major>.<minor> ...".
 static bool has_fill(const DeviceInfo *device) {
     const char *number = strchr(device->version, ' ');
-    return number && strtod(number, NULL) > 1.15;
+    return number && strtod(number, nullptr) > 1.15;
 }
 
 bool transfer_trial_prepare(Trial *trial, Problem *problem) {
@@ -249,7 +249,7 @@ bool transfer_trial_prepare(Trial *trial, Problem *problem) {
     // An event leaves out the staging copies that a program has to wait for.
     trial->has_profiler = variant == VARIANT_DRIVER && context_has_profiler(session->context);
     trial->enqueue = enqueue_in_driver;
-    trial->launch_queued = variant == VARIANT_DRIVER ? trial_queue_commands : NULL;
+    trial->launch_queued = variant == VARIANT_DRIVER ? trial_queue_commands : nullptr;
     if (trial->key.op == OP_WRITE && !has_fill(&session->info)) {
         return fail(problem, PROBLEM_UNSUPPORTED, "the driver's fill needs OpenCL 1.2");
     }

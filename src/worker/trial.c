@@ -16,9 +16,8 @@ static bool enqueue_spin(Trial *trial, Queue queue, Event *event, Problem *probl
 }
 
 // The lead is the same kernel, and must leave its argument as it is.
-static bool queue_spins(Trial *trial, const RunRequest *request, uint32_t lead_turns, size_t count,
+static bool queue_spins(Trial *trial, const RunRequest *request, uint32_t, size_t count,
                         Sample *samples, bool *usable, Problem *problem) {
-    (void)lead_turns;
     return trial_queue_commands(trial, request, trial->shape.repeats, count, samples, usable,
                                 problem);
 }
@@ -70,7 +69,7 @@ typedef struct {
 } Stamps;
 
 static Stamps stamps_of(Event event) {
-    Stamps stamps = {0};
+    Stamps stamps = {};
     stamps.sound = event_stamps(event, &stamps.start, &stamps.end) && stamps.start != 0 &&
                    stamps.end >= stamps.start;
     return stamps;
@@ -79,11 +78,11 @@ static Stamps stamps_of(Event event) {
 bool trial_launch_command(Trial *trial, LaunchMode mode, Sample *sample, Problem *problem) {
     const bool profiled = mode.profiled && trial->has_profiler;
     const Queue queue = profiled ? QUEUE_PROFILING : QUEUE_PLAIN;
-    Event event = NULL;
+    Event event = nullptr;
     Trial lead;
     const double start = clock_ns();
     if (mode.queued && !(prepare_spin(&lead, trial->session, SHORT_SPIN, problem) &&
-                         lead.enqueue(&lead, queue, NULL, problem))) {
+                         lead.enqueue(&lead, queue, nullptr, problem))) {
         return false;
     }
     if (!trial->enqueue(trial, queue, &event, problem) ||
@@ -91,7 +90,7 @@ bool trial_launch_command(Trial *trial, LaunchMode mode, Sample *sample, Problem
         return false;
     }
     *sample = (Sample){.host_ns = fmax(clock_ns() - start, 1)};
-    const Stamps stamps = profiled ? stamps_of(event) : (Stamps){0};
+    const Stamps stamps = profiled ? stamps_of(event) : (Stamps){};
     sample->profiler_ns = stamps.sound ? (double)(stamps.end - stamps.start) : NAN;
     sample->bad_stamps = profiled && !stamps.sound;
     event_release(event);
@@ -115,13 +114,13 @@ static double gap_between(const Stamps *before, const Stamps *after, double queu
 
 bool trial_queue_commands(Trial *trial, const RunRequest *request, uint32_t lead_turns,
                           size_t count, Sample *samples, bool *usable, Problem *problem) {
-    Event events[MOST_QUEUED] = {0};
-    Stamps stamps[MOST_QUEUED] = {{0}};
-    double queueing_from[MOST_QUEUED + 1] = {0};
+    Event events[MOST_QUEUED] = {};
+    Stamps stamps[MOST_QUEUED] = {};
+    double queueing_from[MOST_QUEUED + 1] = {};
     Trial lead;
     const double start = clock_ns();
     bool fine = prepare_spin(&lead, trial->session, lead_turns, problem) &&
-                lead.enqueue(&lead, QUEUE_PROFILING, NULL, problem);
+                lead.enqueue(&lead, QUEUE_PROFILING, nullptr, problem);
     queueing_from[0] = clock_ns();
     for (size_t i = 0; fine && i < count; i++) {
         fine = trial->enqueue(trial, QUEUE_PROFILING, &events[i], problem);

@@ -10,7 +10,7 @@ typedef struct {
     bool queued;   // behind a short spin, where it is one command; its host time means nothing
 } LaunchMode;
 
-#define LAUNCH_PLAIN ((LaunchMode){0})
+#define LAUNCH_PLAIN ((LaunchMode){})
 
 typedef struct Trial Trial;
 

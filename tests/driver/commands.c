@@ -45,7 +45,7 @@ static void wait_for_device(void) {
 // From 0 to 1. It changes with the process, by the length of the log, and is the same in each test
 // run.
 static double chance(double bytes) {
-    struct stat log = {0};
+    struct stat log = {};
     stat(text_in(script, "log", "/dev/null"), &log);
     const uint32_t counter = (uint32_t)log.st_size * WORD_STEP + (uint32_t)bytes;
     return SCRAMBLE(SCRAMBLE(counter)) / 0x1p32;
@@ -59,7 +59,7 @@ static double usual_ns(double bytes, double began) {
 
 static void complete(const char *name, double bytes, double began, double ns, bool failed,
                      cl_event *event) {
-    const char *slow = text_in(script, "slow", NULL);
+    const char *slow = text_in(script, "slow", nullptr);
     if (slow && strstr(name, slow) && bytes >= script_number("slow_from_mib", 0) * (1 << 20)) {
         ns *= script_number("slow_by", 2);
     }
@@ -87,8 +87,9 @@ static double bytes_of(const KernelRecord *record) {
     const double sides = strstr(record->name, "copy_") ? 2 : strstr(record->name, "triad_") ? 3 : 1;
     const bool sweep = width && accesses && !strstr(record->name, "_laps") &&
                        !strstr(record->name, "_chain") && !strstr(record->name, "_local");
-    return sweep ? sides * numbers[0] * 4 * strtod(width + 2, NULL) * strtod(accesses + 2, NULL)
-                 : 0;
+    return sweep
+               ? sides * numbers[0] * 4 * strtod(width + 2, nullptr) * strtod(accesses + 2, nullptr)
+               : 0;
 }
 
 // A cache of "cached_mib" holds the launches that came last, and reads four times as fast.
@@ -105,7 +106,7 @@ static bool finds_data_cached(const KernelRecord *record) {
         return false;
     }
     const double origin =
-        record->numbers[record->leading_buffers + ORIGIN] * 4.0 * strtod(width + 2, NULL);
+        record->numbers[record->leading_buffers + ORIGIN] * 4.0 * strtod(width + 2, nullptr);
     const double sides = record->leading_buffers;
     double room = script_number("cached_mib", 0) * (1 << 20);
     bool found = false;
@@ -125,9 +126,10 @@ static bool finds_data_cached(const KernelRecord *record) {
 // The fault for this command, or "".
 static const char *fault_for(const char *name, double bytes) {
     static double matches;
-    const bool struck = strstr(name, text_in(script, "match", "")) &&
-                        bytes >= script_number("from_mib", 0) * (1 << 20) &&
-                        ++matches > script_number("after", 0) &&
+    const bool fits = strstr(name, text_in(script, "match", "")) &&
+                      bytes >= script_number("from_mib", 0) * (1 << 20);
+    matches += fits;
+    const bool struck = fits && matches > script_number("after", 0) &&
                         fmod(matches - script_number("after", 0), script_number("every", 1)) == 0;
     const char *fault = struck ? text_in(script, "fault", "") : "";
     if (strcmp(fault, "abort") == 0) {
@@ -149,7 +151,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (fmod(++launches, script_number("host_stalls_every", INFINITY)) == 0 ||
         (strstr(record->name, text_in(script, "match", "")) &&
          ++matches <= script_number("host_stalls_first", 0))) {
-        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = 20000000}, nullptr);
     }
     const double began = now();
     const char *fault = fault_for(record->name, bytes_of(record));
@@ -169,7 +171,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (script_number("log_launches", 0) > 0) {
         log_line("launch %d %s", getpid(), record->name);
     }
-    const bool reads = strstr(record->name, "read_") != NULL;
+    const bool reads = strstr(record->name, "read_") != nullptr;
     if (strcmp(fault, "flip") == 0 && reads) {
         flip_a_bit(queue, record->buffers[0]);
     }
@@ -181,10 +183,10 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                                                : *items;
     const cl_int status = run ? pocl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, &run,
                                                             group, waits, wait_list, event)
-                              : pocl.clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
+                              : pocl.clEnqueueMarkerWithWaitList(queue, 0, nullptr, event);
     pocl.clFinish(queue);
     probe_after(queue, record);
-    if (strcmp(fault, "flip") == 0 && !reads) {
+    if (strcmp(fault, "flip") == 0 && !reads && record->leading_buffers > 0) {
         flip_a_bit(queue, record->buffers[record->leading_buffers - 1]);
     }
     const bool in_larger =
@@ -192,7 +194,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     const double bytes =
         bytes_of(record) * (in_larger ? 2 : 1) / (finds_data_cached(record) ? 4 : 1);
     complete(record->name, bytes, began, turns > 0 ? turns : usual_ns(bytes, began),
-             strcmp(fault, "fail") == 0, status == CL_SUCCESS ? event : NULL);
+             strcmp(fault, "fail") == 0, status == CL_SUCCESS ? event : nullptr);
     return status;
 }
 
@@ -208,7 +210,7 @@ static void complete_transfer(const char *name, size_t bytes, double began, cl_e
     const cl_int status =                                                                          \
         lost ? CL_OUT_OF_RESOURCES : pocl.function(queue, __VA_ARGS__, waits, wait_list, event);   \
     pocl.clFinish(queue);                                                                          \
-    complete_transfer(name, bytes, began, status == CL_SUCCESS ? event : NULL);
+    complete_transfer(name, bytes, began, status == CL_SUCCESS ? event : nullptr);
 
 #define COMMAND_TAIL cl_uint waits, const cl_event *wait_list, cl_event *event
 
@@ -250,7 +252,7 @@ static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                            wait_list, event, status);
     pocl.clFinish(queue);
     mapped_bytes = script_number("copying_maps", 0) > 0 ? bytes : 0;
-    complete_transfer("map", mapped_bytes, began, memory ? event : NULL);
+    complete_transfer("map", mapped_bytes, began, memory ? event : nullptr);
     if (blocking) {
         wait_for_device();
     }
@@ -262,7 +264,7 @@ static cl_int unmap_buffer(cl_command_queue queue, cl_mem buffer, void *memory, 
     const cl_int status =
         pocl.clEnqueueUnmapMemObject(queue, buffer, memory, waits, wait_list, event);
     pocl.clFinish(queue);
-    complete_transfer("unmap", mapped_bytes, began, status == CL_SUCCESS ? event : NULL);
+    complete_transfer("unmap", mapped_bytes, began, status == CL_SUCCESS ? event : nullptr);
     return status;
 }
 

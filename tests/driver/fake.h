@@ -4,7 +4,6 @@
 
 #include <CL/cl_icd.h>
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -27,7 +26,8 @@ cl_int give(const void *value, size_t bytes, size_t room, void *out, size_t *len
 
 void hang_if(const char *place);
 // Appends a line to the file that "log" names.
-void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]]
+void log_line(const char *format, ...);
 
 cl_int fake_device_info(cl_device_id id, cl_device_info name, size_t room, void *out,
                         size_t *length);

@@ -17,17 +17,16 @@ static void *refuse(cl_int error, cl_int *status) {
     if (status) {
         *status = error;
     }
-    return NULL;
+    return nullptr;
 }
 
-static cl_context create_context(const cl_context_properties *properties, cl_uint count,
+static cl_context create_context(const cl_context_properties *, cl_uint count,
                                  const cl_device_id *devices,
                                  void (*notify)(const char *, const void *, size_t, void *),
                                  void *data, cl_int *status) {
-    (void)properties;
     const FakeDevice *device = (const FakeDevice *)devices[0];
     script = device->script;
-    if (text_in(script, "exclusive", NULL) &&
+    if (text_in(script, "exclusive", nullptr) &&
         flock(open("device.lock", O_CREAT | O_CLOEXEC, 0600),
               LOCK_EX | (script_says("exclusive", "wait") ? 0 : LOCK_NB)) != 0) {
         if (script_says("exclusive", "abort")) {
@@ -36,12 +35,11 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
         return refuse(CL_DEVICE_NOT_AVAILABLE, status);
     }
     log_line("opened %s %u %d", text_in(script, "name", "Fake GPU"), device->index, getpid());
-    return pocl.clCreateContext(NULL, count, &pocl_device, notify, data, status);
+    return pocl.clCreateContext(nullptr, count, &pocl_device, notify, data, status);
 }
 
-static cl_command_queue create_queue(cl_context context, cl_device_id device,
+static cl_command_queue create_queue(cl_context context, cl_device_id,
                                      cl_command_queue_properties properties, cl_int *status) {
-    (void)device;
     return properties && script_says("stamps", "no_queue")
                ? refuse(CL_INVALID_QUEUE_PROPERTIES, status)
                : pocl.clCreateCommandQueue(context, pocl_device, properties, status);
@@ -56,7 +54,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes
 
 size_t buffer_bytes(cl_mem buffer) {
     size_t bytes = 0;
-    pocl.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    pocl.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
     return bytes;
 }
 
@@ -65,29 +63,27 @@ static cl_int release_buffer(cl_mem buffer) {
     return pocl.clReleaseMemObject(buffer);
 }
 
-static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
+static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *,
                             const char *options, void (*notify)(cl_program, void *), void *data) {
     static char source[1 << 20];
-    (void)devices;
     hang_if("build");
-    pocl.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
+    pocl.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, nullptr);
     char path[64];
     snprintf(path, sizeof path, "source-%zu.cl", strlen(source));
-    FILE *copy = script_number("save_sources", 0) > 0 ? fopen(path, "w") : NULL;
+    FILE *copy = script_number("save_sources", 0) > 0 ? fopen(path, "w") : nullptr;
     if (copy) {
         fputs(source, copy);
         fclose(copy);
     }
-    const char *poison = text_in(script, "build_fails_on", NULL);
+    const char *poison = text_in(script, "build_fails_on", nullptr);
     return poison && strstr(source, poison)
                ? CL_BUILD_PROGRAM_FAILURE
                : pocl.clBuildProgram(program, count, &pocl_device, options, notify, data);
 }
 
-static cl_int build_info(cl_program program, cl_device_id device, cl_program_build_info name,
-                         size_t room, void *out, size_t *length) {
-    (void)device;
-    const char *log = text_in(script, "build_log", NULL);
+static cl_int build_info(cl_program program, cl_device_id, cl_program_build_info name, size_t room,
+                         void *out, size_t *length) {
+    const char *log = text_in(script, "build_log", nullptr);
     return log ? give(log, strlen(log) + 1, room, out, length)
                : pocl.clGetProgramBuildInfo(program, pocl_device, name, room, out, length);
 }
@@ -124,10 +120,8 @@ size_t group_limit(const KernelRecord *record) {
     return (size_t)(compiled_for_more ? script_number("compiled_group", usual) : usual);
 }
 
-static cl_int kernel_group_info(cl_kernel kernel, cl_device_id device,
-                                cl_kernel_work_group_info name, size_t room, void *out,
-                                size_t *length) {
-    (void)device;
+static cl_int kernel_group_info(cl_kernel kernel, cl_device_id, cl_kernel_work_group_info name,
+                                size_t room, void *out, size_t *length) {
     const size_t limit = group_limit(record_of(kernel));
     return name == CL_KERNEL_WORK_GROUP_SIZE
                ? give(&limit, sizeof limit, room, out, length)

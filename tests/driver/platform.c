@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define EXPORTED __attribute__((visibility("default")))
+#define EXPORTED [[gnu::visibility("default")]]
 
 enum { MOST = 32 };
 
@@ -113,19 +113,20 @@ static cl_int device_ids(cl_platform_id id, cl_device_type type, cl_uint room, c
 static void load_pocl(void) {
     typedef void *Lookup(const char *name);
     typedef cl_int ListPlatforms(cl_uint room, cl_platform_id * out, cl_uint * count);
-    void *library =
-        dlopen(getenv("FAKE_CL_BACKEND") ? getenv("FAKE_CL_BACKEND") : "libpocl.so.2", RTLD_NOW);
-    Lookup *lookup =
-        __extension__(Lookup *)(library ? dlsym(library, "clGetExtensionFunctionAddress") : NULL);
-    cl_platform_id platform = NULL;
+    const char *backend = getenv("FAKE_CL_BACKEND");
+    // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the test names the driver
+    void *library = dlopen(backend ? backend : "libpocl.so.2", RTLD_NOW);
+    Lookup *lookup = __extension__(Lookup *)(
+        library ? dlsym(library, "clGetExtensionFunctionAddress") : nullptr);
+    cl_platform_id platform = nullptr;
     if (!lookup || (__extension__(ListPlatforms *)
-                        lookup("clIcdGetPlatformIDsKHR"))(1, &platform, NULL) != CL_SUCCESS) {
+                        lookup("clIcdGetPlatformIDsKHR"))(1, &platform, nullptr) != CL_SUCCESS) {
         fputs("the test driver needs PoCL\n", stderr);
         abort();
     }
     cl_icd_dispatch *table = *(cl_icd_dispatch **)platform;
     fake = pocl = *table;
-    pocl.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &pocl_device, NULL);
+    pocl.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &pocl_device, nullptr);
     fake.clGetPlatformInfo = platform_info;
     fake.clGetDeviceIDs = device_ids;
     fake.clGetDeviceInfo = fake_device_info;
@@ -160,7 +161,7 @@ static void add_entry(const json_t *entry) {
 static cl_int list_platforms(cl_uint room, cl_platform_id *out, cl_uint *count) {
     static json_t *entries;
     if (!entries) {
-        entries = json_loads(getenv("FAKE_CL") ? getenv("FAKE_CL") : "[{}]", 0, NULL);
+        entries = json_loads(getenv("FAKE_CL") ? getenv("FAKE_CL") : "[{}]", 0, nullptr);
         load_pocl();
         for (size_t i = 0; i < json_array_size(entries); i++) {
             add_entry(json_array_get(entries, i));
@@ -178,5 +179,5 @@ static cl_int list_platforms(cl_uint room, cl_platform_id *out, cl_uint *count) 
 EXPORTED void *clGetExtensionFunctionAddress(const char *func_name) {
     return strcmp(func_name, "clIcdGetPlatformIDsKHR") == 0 ? __extension__(void *) list_platforms
            : strcmp(func_name, "clGetPlatformInfo") == 0    ? __extension__(void *) platform_info
-                                                            : NULL;
+                                                            : nullptr;
 }

@@ -10,8 +10,8 @@
 // PoCL maps a buffer's own memory, so the address stays good.
 static unsigned char *memory_of(cl_command_queue queue, cl_mem buffer) {
     void *memory = pocl.clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0,
-                                           buffer_bytes(buffer), 0, NULL, NULL, NULL);
-    pocl.clEnqueueUnmapMemObject(queue, buffer, memory, 0, NULL, NULL);
+                                           buffer_bytes(buffer), 0, nullptr, nullptr, nullptr);
+    pocl.clEnqueueUnmapMemObject(queue, buffer, memory, 0, nullptr, nullptr);
     pocl.clFinish(queue);
     return memory;
 }
@@ -38,7 +38,7 @@ void probe_before(cl_command_queue queue, const KernelRecord *record) {
     for (cl_uint i = 0; script_number("count_pages", 0) > 0 && is_timed_read(record) &&
                         i < record->leading_buffers;
          i++) {
-        unsigned char *first = NULL;
+        unsigned char *first = nullptr;
         const size_t bytes = pages_of(queue, record->buffers[i], &first) * (size_t)getpagesize();
         madvise(first, bytes, MADV_NOHUGEPAGE);
         madvise(first, bytes, MADV_DONTNEED);
@@ -46,7 +46,7 @@ void probe_before(cl_command_queue queue, const KernelRecord *record) {
 }
 
 static size_t untouched_pages(cl_command_queue queue, cl_mem buffer) {
-    unsigned char *first = NULL;
+    unsigned char *first = nullptr;
     const size_t pages = pages_of(queue, buffer, &first);
     unsigned char *present = calloc(pages + 1, 1);
     size_t untouched = 0;
@@ -66,8 +66,9 @@ void probe_after(cl_command_queue queue, const KernelRecord *record) {
     }
     char path[160];
     snprintf(path, sizeof path, "%s.data", record->name);
-    FILE *file =
-        script_number("save_data", 0) > 0 && strstr(record->name, "_w") ? fopen(path, "wbx") : NULL;
+    FILE *file = script_number("save_data", 0) > 0 && strstr(record->name, "_w")
+                     ? fopen(path, "wbx")
+                     : nullptr;
     if (file) {
         cl_mem buffer = record->buffers[record->leading_buffers - 1];
         fwrite(memory_of(queue, buffer), 1, buffer_bytes(buffer), file);

@@ -37,7 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     comparison_free(&comparison);
 
     const FleetRules rules = {NAN, .requirement = {.best = 50}};
-    Fleet fleet = {0};
+    Fleet fleet = {};
     fleet_add(&fleet, saved.path, &saved.result, &rules);
     fleet_judge(&fleet, &rules);
     write_all(fleet_report(&fleet));

@@ -17,7 +17,7 @@ static void try_numbers(const char *text) {
     Problem problem;
     uint64_t bytes = 0;
     Peak peak;
-    NumberList sizes = {0};
+    NumberList sizes = {};
     double percent = 0;
     char stamp[24];
     assert(!parse_size(text, &bytes, &problem) ||
@@ -31,17 +31,17 @@ static void try_numbers(const char *text) {
 static void try_selector(const char *text) {
     DeviceInfo machine[] = {{0, "CPU", .type = DEVICE_CPU},
                             {1, "GPU", .pci = "0000:3b:00.0", .uuid = "c86d8e9e-cc92"}};
-    DeviceList chosen = {0};
+    DeviceList chosen = {};
     Problem problem;
-    assert(!select_devices(&(DeviceList){machine, 2, 2}, text, NULL, false, &chosen, &problem) ||
+    assert(!select_devices(&(DeviceList){machine, 2, 2}, text, nullptr, false, &chosen, &problem) ||
            chosen.count > 0);
     free(chosen.items);
 }
 
 // As a pattern, and as the names that fill one.
 static void try_names(const char *text) {
-    Result result = {0};
-    DeviceRun *run = result_add_device(&result, &(DeviceInfo){0});
+    Result result = {};
+    DeviceRun *run = result_add_device(&result, &(DeviceInfo){});
     TEXT_SET(result.host.name, "%s", text);
     TEXT_SET(run->info.name, "%s", text);
     peak_look_up(run, "");

@@ -14,7 +14,7 @@ static const Settings tuned_to_1m = {.max_size = MIB, .patterns = BIT(PATTERN_TU
 #define assert_within(value, expected, share) assert_near((value) / (expected), 1, share)
 
 TEST(a_short_range_gets_the_default_runs_points_of_memory) {
-    Result result = {0};
+    Result result = {};
     simulate_gpu();
     const DeviceRun *run = measure_simulated(&result, tuned_to_1m);
     for (Op op = OP_READ; op <= OP_COPY; op++) {
@@ -31,7 +31,7 @@ TEST(a_short_range_gets_the_default_runs_points_of_memory) {
 }
 
 TEST(a_cpus_reference_is_four_times_its_cache_and_every_pool_has_a_long_lap) {
-    Result result = {0};
+    Result result = {};
     simulate_cpu();
     const DeviceRun *run = measure_simulated(&result, (Settings){.min_size = MIB,
                                                                  .max_size = 127 * MIB,
@@ -56,7 +56,7 @@ static double slow_from_256m(const LaunchRecord *launch) {
 }
 
 TEST(the_model_finds_each_timers_fixed_cost_and_is_withheld_where_no_line_fits) {
-    Result result = {0};
+    Result result = {};
     simulate_gpu();
     const Settings reads = {.ops = BIT(OP_READ), .patterns = BIT(PATTERN_TUNED)};
     const TimeModel *models = measure_simulated(&result, reads)->models[OP_READ];
@@ -76,7 +76,7 @@ static double cached_up_to_32m(const LaunchRecord *launch) {
 }
 
 TEST(an_estimate_follows_the_curves_and_guesses_no_warm_time_across_a_gap) {
-    Result result = {0};
+    Result result = {};
     simulate_gpu();
     simulated.slowness = cached_up_to_32m;
     const DeviceRun *run = measure_simulated(&result, (Settings){.patterns = BIT(PATTERN_TUNED)});
@@ -98,7 +98,7 @@ TEST(an_estimate_follows_the_curves_and_guesses_no_warm_time_across_a_gap) {
 }
 
 TEST(one_pointer_and_many_run_next_to_each_other_and_take_turns_to_go_first) {
-    Result result = {0};
+    Result result = {};
     simulate_gpu();
     measure_simulated(&result, (Settings){.sizes = {1, {MIB}}, .ops = BIT(OP_READ), .rounds = 4});
     const LaunchRecord *before = simulated.launches.items;
@@ -121,7 +121,7 @@ static double drifting(const LaunchRecord *launch) {
 }
 
 TEST(drift_between_rounds_neither_hides_a_winner_nor_makes_one) {
-    Result result = {0};
+    Result result = {};
     simulate_cpu();
     simulated.slowness = drifting;
     const DeviceRun *run = measure_simulated(&result, (Settings){.min_size = MIB,
@@ -149,7 +149,7 @@ static double held_up_often(const LaunchRecord *launch) {
 
 TEST(many_launches_that_are_held_up_make_a_device_busy_and_a_few_do_not) {
     for (int often = 0; often <= 1; often++) {
-        Result result = {0};
+        Result result = {};
         simulate_gpu();
         simulated.slowness = often ? held_up_often : held_up_now_and_then;
         const DeviceRun *run = measure_simulated(&result, (Settings){.quick = true});
@@ -195,5 +195,5 @@ int main(void) {
         cmocka_unit_test(many_launches_that_are_held_up_make_a_device_busy_and_a_few_do_not),
         cmocka_unit_test(labels_cover_no_curve_and_no_other_label),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

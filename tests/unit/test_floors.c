@@ -127,5 +127,5 @@ int main(void) {
         cmocka_unit_test(a_large_cache_cannot_make_a_card_normal_or_excuse_a_slow_one),
         cmocka_unit_test(hardly_a_result_is_low_by_the_floor_of_the_others_in_its_family),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,8 +15,7 @@
 
 static char root[32];
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
-    (void)facts, (void)kind, (void)walk;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
@@ -26,14 +25,14 @@ static void remove_tree(void) {
 
 static void write_file(const char *folder, const char *name, const char *content) {
     char *path = text_format("%s/%s", folder, name);
-    char *saved = NULL;
+    char *saved = nullptr;
     Problem problem;
     assert_true(file_save(path, content, strlen(content), SAVE_UNDER_NEW_NAME, &saved, &problem));
     free(saved);
     free(path);
 }
 
-// Pairs of path and content, ending with NULL.
+// Pairs of path and content, ending with nullptr.
 static void make_tree(const char *const *files) {
     strcpy(root, "/tmp/bwsweep-XXXXXX"); // NOLINT(clang-analyzer-security.insecureAPI.strcpy)
     assert_non_null(mkdtemp(root));
@@ -42,7 +41,7 @@ static void make_tree(const char *const *files) {
     }
 }
 
-#define TREE(...) make_tree((const char *const[]){__VA_ARGS__, NULL})
+#define TREE(...) make_tree((const char *const[]){__VA_ARGS__, nullptr})
 
 static void describe(DeviceInfo *devices, size_t count) {
     hardware_locate(root, &(DeviceList){devices, count, count});
@@ -147,7 +146,8 @@ static uint32_t lanes_behind(const char *const *vendors, size_t count, LinkKind 
         write_file(folder, "vendor", vendors[i]);
         write_file(folder, "current_link_width", label("%zu", i + 1).text);
     }
-    DeviceInfo card = {.vendor_id = (uint32_t)strtoul(vendors[count - 1], NULL, 0), .link = kind};
+    DeviceInfo card = {.vendor_id = (uint32_t)strtoul(vendors[count - 1], nullptr, 0),
+                       .link = kind};
     TEXT_SET(card.pci, "%s", strrchr(folder, '/') + 1);
     assert_int_equal(symlink(folder, label("%s/sys/bus/pci/devices/%s", root, card.pci).text), 0);
     const uint32_t lanes = hardware_under_load(root, &card).link_width;
@@ -218,7 +218,7 @@ TEST(a_gpu_without_an_opencl_device_gets_advice) {
          "sys/bus/pci/devices/1/vendor", "0x8086\n", "sys/bus/pci/devices/2/class", "0x060000\n",
          "sys/bus/pci/devices/2/vendor", "0x1002\n");
     DeviceInfo cpu = {.type = DEVICE_CPU, .vendor_id = VENDOR_INTEL};
-    TextList advice = {0};
+    TextList advice = {};
     missing_drivers_advise(root, &(DeviceList){&cpu, 1, 1}, &advice);
     remove_tree();
     assert_int_equal(advice.count, 2);
@@ -241,5 +241,5 @@ int main(void) {
         cmocka_unit_test(the_tightest_memory_limit_counts_wherever_it_sits),
         cmocka_unit_test(a_gpu_without_an_opencl_device_gets_advice),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

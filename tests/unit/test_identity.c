@@ -120,5 +120,5 @@ int main(void) {
         cmocka_unit_test(the_kind_of_link_follows_from_the_chip),
         cmocka_unit_test(four_times_an_infinity_cache_is_not_memory),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

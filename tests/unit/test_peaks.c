@@ -372,7 +372,7 @@ TEST(every_row_of_the_table_is_consistent) {
         assert_true(!row->chip[0] || chip_with_key(row->chip));
         const char *ids = row->chip[0] ? row->pci_ids : "";
         for (Label id; next_item(&ids, &id);) {
-            assert_ptr_equal(chip_with_id(row->vendor, (uint32_t)strtoul(id.text, NULL, 16)),
+            assert_ptr_equal(chip_with_id(row->vendor, (uint32_t)strtoul(id.text, nullptr, 16)),
                              chip_with_key(row->chip));
         }
     }
@@ -390,5 +390,5 @@ int main(void) {
         cmocka_unit_test(a_card_in_mig_mode_has_no_peak),
         cmocka_unit_test(every_row_of_the_table_is_consistent),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -11,7 +11,7 @@
 
 static const DeviceInfo gpu = {
     .type = DEVICE_GPU, .compute_units = 132, .max_group = 1024, .local_bytes = 48 * KIB};
-static const uint64_t all_fit[SWEEP_OP_COUNT] = {0};
+static const uint64_t all_fit[SWEEP_OP_COUNT] = {};
 
 static PointList plan_of(Settings given) {
     const Settings settings = settings_completed(&given);
@@ -19,7 +19,7 @@ static PointList plan_of(Settings given) {
 }
 
 TEST(the_default_sweep_has_177_points_and_42_cold_ones_and_quick_has_3) {
-    PointList points = plan_of((Settings){0});
+    PointList points = plan_of((Settings){});
     PointList quick = plan_of((Settings){.quick = true});
     assert_int_equal(points.count, 177 + 42);
     assert_int_equal(quick.count, 3);
@@ -49,9 +49,9 @@ TEST(the_default_range_ends_in_memory_on_a_gpu_with_a_huge_cache) {
         Settings settings;
         Suite suite;
         uint64_t last;
-    } cases[] = {{{0}, SUITE_SWEEP, 2 * GIB},
+    } cases[] = {{{}, SUITE_SWEEP, 2 * GIB},
                  {{.max_size = GIB}, SUITE_SWEEP, GIB},
-                 {{0}, SUITE_TRANSFER, 128 * MIB}};
+                 {{}, SUITE_TRANSFER, 128 * MIB}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         SizeList sizes = plan_sizes(&cases[i].settings, &suite_rows[cases[i].suite]->sizes, &mi300);
         assert_int_equal(sizes.items[sizes.count - 1], cases[i].last);
@@ -153,5 +153,5 @@ int main(void) {
         cmocka_unit_test(bytes_need_64_bits_and_an_index_past_32_is_refused),
         cmocka_unit_test(the_random_order_is_a_permutation_that_scatters),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

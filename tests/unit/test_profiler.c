@@ -78,7 +78,7 @@ TEST(a_run_finds_a_profiler_that_is_5_percent_off_whatever_its_tick_and_launch_c
         simulated.tick_ns = ticks_ns[i % COUNT_OF(ticks_ns)];
         simulated.launch_ns = costs_ns[i % COUNT_OF(costs_ns)];
         simulated.stamp_scale = scales[i % COUNT_OF(scales)];
-        Result result = {0};
+        Result result = {};
         const DeviceRun *run = measure_simulated(
             &result, (Settings){.quick = true, .max_size = MIB, .ops = BIT(OP_READ), .rounds = 1});
         assert_int_equal(run->timers.profiler_trusted, simulated.stamp_scale == 1);
@@ -95,5 +95,5 @@ int main(void) {
         cmocka_unit_test(
             a_run_finds_a_profiler_that_is_5_percent_off_whatever_its_tick_and_launch_cost),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -17,7 +17,7 @@ static char *as_text(const Result *result) {
 TEST(any_result_survives_the_round_trip) {
     Random random = {11};
     for (uint32_t i = 0; i < 20; i++) {
-        Result result = {0};
+        Result result = {};
         DeviceRun *run = simulate_run(
             &result, &(Conditions){0.01, 0.1, .quick = i % 2, .rounds = 1 + i}, &random);
         FOR_EACH (Point, point, run->points) {
@@ -50,7 +50,7 @@ TEST(any_result_survives_the_round_trip) {
 
 TEST(without_tuned_the_headline_is_the_fastest_at_the_largest_size) {
     Random random = {12};
-    Result result = {0};
+    Result result = {};
     DeviceRun *run = simulate_run(&result, &(Conditions){.large_noise = 0.01}, &random);
     assert_int_equal(run->summary[OP_READ].pattern, PATTERN_TUNED);
     double fastest = 0;
@@ -116,5 +116,5 @@ int main(void) {
         cmocka_unit_test(the_h100s_levels_come_from_its_curves_alone),
         cmocka_unit_test(a_range_that_ends_in_a_cache_names_no_memory),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -46,7 +46,7 @@ TEST(both_timers_are_true_at_any_speed_however_slow_the_compiler) {
 TEST(each_sample_is_a_proof_or_has_one_after_it) {
     for (int i = 0; i < 2; i++) {
         (i ? simulate_cpu : simulate_gpu)();
-        const DeviceRun *run = measure((Settings){0});
+        const DeviceRun *run = measure((Settings){});
         size_t proofs = 0;
         FOR_EACH (const LaunchRecord, launch, simulated.launches) {
             const bool is_last =
@@ -64,8 +64,7 @@ TEST(each_sample_is_a_proof_or_has_one_after_it) {
 static size_t period;
 static size_t phase;
 
-static bool now_and_then(const LaunchRecord *launch) {
-    (void)launch;
+static bool now_and_then(const LaunchRecord *) {
     return simulated.launches.count % period == phase;
 }
 
@@ -107,8 +106,7 @@ TEST(a_slow_point_takes_one_launch_for_both_timers_and_sits_out_every_other_roun
 
 static size_t hiccup_at;
 
-static double one_hiccup(const LaunchRecord *launch) {
-    (void)launch;
+static double one_hiccup(const LaunchRecord *) {
     return simulated.launches.count == hiccup_at ? 3 : 1;
 }
 
@@ -186,7 +184,7 @@ static DeviceRun planned(Settings given) {
     simulate_gpu();
     const Settings settings = settings_completed(&given);
     return (DeviceRun){simulated.info, .points = plan_points(&settings, &simulated.info,
-                                                             (uint64_t[SWEEP_OP_COUNT]){0})};
+                                                             (uint64_t[SWEEP_OP_COUNT]){})};
 }
 
 TEST(a_second_look_at_one_point_gives_it_the_same_times) {
@@ -240,5 +238,5 @@ int main(void) {
         cmocka_unit_test(a_second_look_at_one_point_gives_it_the_same_times),
         cmocka_unit_test(the_sweep_ascends_and_makes_each_set_of_buffers_once),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -26,7 +26,7 @@ TEST(a_budget_buys_so_many_samples_and_at_least_one) {
     assert_int_equal(run(&sampler, (RunRequest){.for_ns = 1.95 * MILLISECOND}).count, 20);
     assert_int_equal(run(&sampler, (RunRequest){.for_ns = SECOND, .most = 5}).count, 5);
     assert_int_equal(run(&sampler, (RunRequest){.for_ns = SECOND}).count, MOST_SAMPLES);
-    assert_int_equal(run(&sampler, (RunRequest){0}).count, 1);
+    assert_int_equal(run(&sampler, (RunRequest){}).count, 1);
 }
 
 TEST(compiling_is_neither_warm_up_nor_a_sample) {
@@ -38,8 +38,7 @@ TEST(compiling_is_neither_warm_up_nor_a_sample) {
     assert_near(sampler.busy_ns, 10.1 * MILLISECOND, 1e3);
 }
 
-static double third_is_slow(const LaunchRecord *launch) {
-    (void)launch;
+static double third_is_slow(const LaunchRecord *) {
     return simulated.launches.count == 2 ? 1000 : 1;
 }
 
@@ -52,7 +51,7 @@ TEST(a_hiccup_uses_no_budget_up) {
 TEST(no_sample_is_taken_while_the_driver_wipes) {
     Sampler sampler = sampler_of_gpu();
     sampler.trial->session->wiped_at_ns = 5 * MILLISECOND;
-    run(&sampler, (RunRequest){0});
+    run(&sampler, (RunRequest){});
     assert_near(simulated.launches.items[simulated.launches.count - 1].at_ns, 5.05e6, 0.06e6);
 }
 
@@ -71,7 +70,7 @@ TEST(proofs_fill_their_time_on_both_queues_and_keep_no_rhythm) {
     assert_true(
         sampler_prove(&sampler, &(ProveRequest){.for_ns = 40 * MILLISECOND}, &samples, &problem));
     assert_near(clock_ns(), 44 * MILLISECOND, 4 * MILLISECOND);
-    size_t proofs[2] = {0};
+    size_t proofs[2] = {};
     FOR_EACH (const LaunchRecord, launch, simulated.launches) {
         proofs[launch->mode.profiled] += launch->mode.proof;
     }
@@ -90,5 +89,5 @@ int main(void) {
         cmocka_unit_test(queued_samples_have_no_launch_cost_and_no_host_time),
         cmocka_unit_test(proofs_fill_their_time_on_both_queues_and_keep_no_rhythm),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -19,7 +19,7 @@ static const DeviceList devices = {machine, COUNT_OF(machine), COUNT_OF(machine)
 
 // A bit for each device chosen; 0 for a refusal.
 static uint32_t chosen(const char *selector, const char *platform) {
-    DeviceList list = {0};
+    DeviceList list = {};
     Problem problem;
     uint32_t bits = 0;
     const bool fine = select_devices(&devices, selector, platform, false, &list, &problem);
@@ -31,9 +31,9 @@ static uint32_t chosen(const char *selector, const char *platform) {
 }
 
 TEST(the_default_is_discrete_then_integrated) {
-    assert_int_equal(chosen(NULL, NULL), 1 << 3);
-    assert_int_equal(chosen(NULL, "intel"), 1 << 1);
-    assert_int_equal(chosen(NULL, "pocl"), 1 << 0);
+    assert_int_equal(chosen(nullptr, nullptr), 1 << 3);
+    assert_int_equal(chosen(nullptr, "intel"), 1 << 1);
+    assert_int_equal(chosen(nullptr, "pocl"), 1 << 0);
 }
 
 TEST(each_kind_of_selector_finds_its_device) {
@@ -46,18 +46,18 @@ TEST(each_kind_of_selector_finds_its_device) {
                                             "3b:00",
                                             "GPU-c86d8e9e-cc92"};
     for (size_t i = 0; i < COUNT_OF(selectors); i++) {
-        assert_int_equal(chosen(selectors[i], NULL), 1 << 3);
+        assert_int_equal(chosen(selectors[i], nullptr), 1 << 3);
     }
-    assert_int_equal(chosen("radeon", NULL), 1 << 4);
-    assert_int_equal(chosen("0000:c8:00.0", NULL), 1 << 4);
-    assert_int_equal(chosen("CPU", NULL), 1 << 0);
-    assert_int_equal(chosen("all", NULL), 0x1f);
-    assert_int_equal(chosen("all-gpus", NULL), 0x1a);
+    assert_int_equal(chosen("radeon", nullptr), 1 << 4);
+    assert_int_equal(chosen("0000:c8:00.0", nullptr), 1 << 4);
+    assert_int_equal(chosen("CPU", nullptr), 1 << 0);
+    assert_int_equal(chosen("all", nullptr), 0x1f);
+    assert_int_equal(chosen("all-gpus", nullptr), 0x1a);
 }
 
 TEST(none_or_several_are_refused) {
-    assert_int_equal(chosen("7", NULL), 0);
-    assert_int_equal(chosen("gpu", NULL), 0);
+    assert_int_equal(chosen("7", nullptr), 0);
+    assert_int_equal(chosen("gpu", nullptr), 0);
     assert_int_equal(chosen("3", "AMD"), 0);
 }
 
@@ -70,21 +70,21 @@ TEST(a_baseline_follows_its_card_and_takes_no_other) {
                          .uuid = "c86d8e9e-cc92"};
     DeviceInfo found;
     Problem problem;
-    assert_true(find_same_device(&devices, &wanted, NULL, &found, &problem));
+    assert_true(find_same_device(&devices, &wanted, nullptr, &found, &problem));
     assert_int_equal(found.index, 3);
     wanted.uuid[0] = 'f';
-    assert_false(find_same_device(&devices, &wanted, NULL, &found, &problem));
+    assert_false(find_same_device(&devices, &wanted, nullptr, &found, &problem));
 }
 
 static bool is_followed(DeviceInfo before, DeviceInfo now) {
     DeviceInfo found;
     Problem problem;
-    return find_same_device(&(DeviceList){&now, 1, 1}, &before, NULL, &found, &problem);
+    return find_same_device(&(DeviceList){&now, 1, 1}, &before, nullptr, &found, &problem);
 }
 
 #define CARD(title, gib, units, ...)                                                               \
     (DeviceInfo) {                                                                                 \
-        .name = title, .memory_bytes = (uint64_t)((gib)*GIB), .compute_units = (units),            \
+        .name = title, .memory_bytes = (uint64_t)((gib) * GIB), .compute_units = (units),          \
         __VA_ARGS__                                                                                \
     }
 
@@ -133,9 +133,9 @@ TEST(one_card_under_two_driver_versions_is_not_guessed) {
     DeviceInfo found;
     Problem problem;
     const DeviceInfo wanted = CARD("Card", 8, 36, .uuid = "a", .driver = "1", .index = 5);
-    assert_true(find_same_device(&(DeviceList){twice, 2, 2}, &wanted, NULL, &found, &problem));
+    assert_true(find_same_device(&(DeviceList){twice, 2, 2}, &wanted, nullptr, &found, &problem));
     twice[1].driver[0] = '2';
-    assert_false(find_same_device(&(DeviceList){twice, 2, 2}, &wanted, NULL, &found, &problem));
+    assert_false(find_same_device(&(DeviceList){twice, 2, 2}, &wanted, nullptr, &found, &problem));
 }
 
 int main(void) {
@@ -149,5 +149,5 @@ int main(void) {
         cmocka_unit_test(a_cpu_is_known_by_its_brand),
         cmocka_unit_test(one_card_under_two_driver_versions_is_not_guessed),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

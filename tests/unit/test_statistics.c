@@ -35,7 +35,7 @@ static double coverage(Conditions conditions, int pairs) {
     double inside = 0;
     double all = 0;
     for (int pair = 0; pair < pairs; pair++) {
-        Result runs = {0};
+        Result runs = {};
         simulate_run(&runs, &conditions, &random);
         const Point *again = simulate_run(&runs, &conditions, &random)->points.items;
         FOR_EACH (const Point, point, runs.devices.items[0].points) {
@@ -58,7 +58,7 @@ TEST(a_rerun_lands_in_the_interval_95_times_in_100) {
 
 TEST(a_quiet_point_stays_quiet_beside_a_noisy_one) {
     Random random = {15};
-    Result runs = {0};
+    Result runs = {};
     DeviceRun *run =
         simulate_run(&runs, &(Conditions){.large_noise = 0.001, .launch_noise = 0.001}, &random);
     FOR_EACH (Point, point, run->points) {
@@ -78,5 +78,5 @@ int main(void) {
         cmocka_unit_test(a_quiet_point_stays_quiet_beside_a_noisy_one),
         cmocka_unit_test(a_rerun_lands_in_the_interval_95_times_in_100),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

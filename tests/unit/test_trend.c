@@ -18,9 +18,9 @@ static const DeviceTrend *simulate_year(Year *year, Slowness *slowness, double d
                                         Random *random) {
     static char paths[NIGHTS][8];
     double state = 0;
-    *year = (Year){.entries = {0}};
+    *year = (Year){.entries = {}};
     for (int night = 0; night < NIGHTS; night++) {
-        Result result = {0};
+        Result result = {};
         DeviceRun *run =
             simulate_run(&result, &(Conditions){.large_noise = 0.002, .quick = true}, random);
         state = memory * state + drift * random_normal(random);
@@ -46,9 +46,7 @@ static void year_free(Year *year) {
     entries_free(&year->entries);
 }
 
-static double flat(const PointKey *key, int night) {
-    (void)key;
-    (void)night;
+static double flat(const PointKey *, int) {
     return 0;
 }
 
@@ -135,5 +133,5 @@ int main(void) {
         cmocka_unit_test(a_drop_that_was_mended_is_two_steps),
         cmocka_unit_test(flat_years_show_nothing_even_with_bad_nights_and_lingering_drift),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -101,5 +101,5 @@ int main(void) {
         cmocka_unit_test(wrong_candidates_cannot_win_however_many_and_fast),
         cmocka_unit_test(a_coarse_tick_does_not_make_it_mix_the_timers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -117,5 +117,5 @@ int main(void) {
         cmocka_unit_test(any_bytes_become_one_line_that_json_takes),
         cmocka_unit_test(figures_keep_three_digits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -25,14 +25,14 @@ static Outcome outcome_of(const Result *runs, double threshold_percent) {
 static void assert_rates(const Conditions *conditions) {
     enum { COMPARISONS = 300 };
     Random random = {8};
-    int outcomes[OUTCOME_REGRESSION + 1] = {0};
+    int outcomes[OUTCOME_REGRESSION + 1] = {};
     int caught = 0;
     for (int i = 0; i < COMPARISONS; i++) {
-        Result runs = {0};
+        Result runs = {};
         simulate_run(&runs, conditions, &random);
         DeviceRun *now = simulate_run(&runs, conditions, &random);
         outcomes[outcome_of(&runs, NAN)]++;
-        Point *victim = NULL;
+        Point *victim = nullptr;
         while (!victim || victim->key.size < 256 * MIB || victim->key.stride > 16) {
             victim = &now->points.items[random_below(&random, now->points.count)];
         }
@@ -74,12 +74,12 @@ static void slow_a_round(DeviceRun *run, Random *random) {
 
 TEST(a_slower_round_never_moves_the_outcome_towards_a_pass) {
     Random random = {13};
-    int moves[OUTCOME_REGRESSION + 1] = {0};
+    int moves[OUTCOME_REGRESSION + 1] = {};
     for (int i = 0; i < 200; i++) {
         const double noise = 0.1 * pow(random_uniform(&random), 3);
         Conditions conditions = {noise, noise, .quick = i % 50,
                                  .rounds = 2 + (uint32_t)random_below(&random, 6)};
-        Result runs = {0};
+        Result runs = {};
         simulate_run(&runs, &conditions, &random)->info.shares_host_memory = i % 2;
         conditions.rounds = 1 + (uint32_t)random_below(&random, 9);
         DeviceRun *now = simulate_run(&runs, &conditions, &random);
@@ -103,7 +103,7 @@ TEST(a_drop_of_twice_the_threshold_seldom_passes_however_noisy_the_device) {
     for (int i = 0; i < COMPARISONS; i++) {
         const Conditions conditions = {.large_noise = 0.05 * random_uniform(&random),
                                        .quick = true};
-        Result runs = {0};
+        Result runs = {};
         simulate_run(&runs, &conditions, &random);
         DeviceRun *now = simulate_run(&runs, &conditions, &random);
         slow_down(now, now->points.items, 0.06);
@@ -119,9 +119,9 @@ static size_t findings_in_fleet(double slow_share, Random *random) {
     const FleetRules rules = {NAN, {NAN, {NAN, NAN, NAN, NAN}}, HOSTS, GPUS};
     Conditions conditions = usual;
     conditions.quick = true;
-    Fleet fleet = {0};
+    Fleet fleet = {};
     for (int host = 0; host < HOSTS; host++) {
-        Result result = {0};
+        Result result = {};
         TEXT_SET(result.host.name, "node%d", host);
         for (int gpu = 0; gpu < GPUS; gpu++) {
             simulate_run(&result, &conditions, random);
@@ -166,5 +166,5 @@ int main(void) {
         cmocka_unit_test(at_most_one_of_100_healthy_fleets_raises_an_alarm),
         cmocka_unit_test(one_gpu_in_512_that_is_5_percent_slow_is_caught),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -35,14 +35,14 @@ ArgumentList arguments_split(int argc, char **argv, const OptionName *names, siz
     for (size_t i = 0; i < count; i++) {
         long_options[i] =
             (struct option){names[i].name, names[i].takes_value ? required_argument : no_argument,
-                            NULL, FIRST_LONG_CODE + (int)i};
+                            nullptr, FIRST_LONG_CODE + (int)i};
         if (names[i].letter) {
             TEXT_APPEND(letters, "%c%s", names[i].letter, names[i].takes_value ? ":" : "");
         }
     }
-    ArgumentList arguments = {0};
+    ArgumentList arguments = {};
     optind = 0;
-    for (int code; (code = getopt_long(argc, argv, letters, long_options, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, letters, long_options, nullptr)) != -1;) {
         *LIST_ADD(&arguments) = argument_for(code, argv, names, count);
     }
     for (int i = optind; i < argc; i++) {

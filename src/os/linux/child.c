@@ -22,8 +22,8 @@
 enum { CHILD_STREAM = 3, CHILD_MEMORY = 4 };
 
 static void *map_shared(int file) {
-    void *page = mmap(NULL, SHARED_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    return page == MAP_FAILED ? NULL : page; // NOLINT(performance-no-int-to-ptr)
+    void *page = mmap(nullptr, SHARED_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    return page == MAP_FAILED ? nullptr : page; // NOLINT(performance-no-int-to-ptr)
 }
 
 // Moves a descriptor clear of the numbers that the child's get.
@@ -40,12 +40,12 @@ const char *environment_line(const TextList *environment, const char *line) {
             return *other;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 // The kernel's link leads to the running program, even if its file has been replaced.
 static int spawn(pid_t *pid, char *argument, const TextList *settings, int stream, int memory) {
-    LIST(char *) environment = {0};
+    LIST(char *) environment = {};
     FOR_EACH (char *, setting, *settings) {
         *LIST_ADD(&environment) = *setting;
     }
@@ -54,7 +54,7 @@ static int spawn(pid_t *pid, char *argument, const TextList *settings, int strea
             *LIST_ADD(&environment) = *line;
         }
     }
-    *LIST_ADD(&environment) = NULL;
+    *LIST_ADD(&environment) = nullptr;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
@@ -66,7 +66,7 @@ static int spawn(pid_t *pid, char *argument, const TextList *settings, int strea
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     // Where the user ran the dynamic loader, that is the running program, and it needs to be told
     // ours.
-    char *const names[] = {program_invocation_name, program_invocation_name, argument, NULL};
+    char *const names[] = {program_invocation_name, program_invocation_name, argument, nullptr};
     char *const *arguments = getauxval(AT_BASE) ? names + 1 : names;
     // Opened, since tools such as valgrind redirect that but not an exec.
     const int program = lifted(open("/proc/self/exe", O_PATH | O_CLOEXEC));
@@ -82,7 +82,7 @@ static int spawn(pid_t *pid, char *argument, const TextList *settings, int strea
 bool child_start(Child *child, const char *argument, const TextList *environment,
                  Problem *problem) {
     int ends[2] = {-1, -1};
-    void *shared = NULL;
+    void *shared = nullptr;
     pid_t pid = 0;
     const int memory = lifted(memfd_create("bwsweep", MFD_CLOEXEC));
     const bool ready = memory >= 0 && ftruncate(memory, SHARED_BYTES) == 0 &&
@@ -137,7 +137,7 @@ bool child_join_parent(Channel *channel) {
     // A job manager signals every process, and it is for the parent to end the run.
     interrupts_catch();
     signal(SIGTTOU, SIG_IGN);
-    struct ucred parent = {0};
+    struct ucred parent = {};
     socklen_t length = sizeof parent;
     if (getsockopt(CHILD_STREAM, SOL_SOCKET, SO_PEERCRED, &parent, &length) != 0 ||
         parent.pid != getppid()) {
@@ -146,7 +146,7 @@ bool child_join_parent(Channel *channel) {
     fcntl(CHILD_STREAM, F_SETFD, FD_CLOEXEC);
     *channel = (Channel){CHILD_STREAM, map_shared(CHILD_MEMORY)};
     close(CHILD_MEMORY);
-    return channel->shared != NULL;
+    return channel->shared != nullptr;
 }
 
 void channels_wait(const Channel *channels, bool *ready, size_t count, double ns) {

@@ -13,5 +13,5 @@ double clock_ns(void) {
 }
 
 void sleep_ns(double ns) {
-    nanosleep(&(struct timespec){(time_t)(ns / 1e9), (long)fmod(ns, 1e9)}, NULL);
+    nanosleep(&(struct timespec){(time_t)(ns / 1e9), (long)fmod(ns, 1e9)}, nullptr);
 }

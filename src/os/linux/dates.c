@@ -11,14 +11,14 @@ static void write_date(time_t moment, char stamp[static DATE_BYTES]) {
 }
 
 void date_now(char stamp[static DATE_BYTES]) {
-    write_date(time(NULL), stamp);
+    write_date(time(nullptr), stamp);
 }
 
 bool date_parse(const char *text, char stamp[static DATE_BYTES]) {
     static const char *const forms[] = {"%F",      "%F %R",   "%F %T",   "%FT%R",  "%FT%T",
                                         "%F %R%z", "%F %T%z", "%FT%R%z", "%FT%T%z"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        struct tm parts = {0};
+        struct tm parts = {};
         const char *rest = strptime(text, forms[i], &parts);
         const struct tm typed = parts;
         const time_t moment = timegm(&parts) - typed.tm_gmtoff;
@@ -32,7 +32,7 @@ bool date_parse(const char *text, char stamp[static DATE_BYTES]) {
 }
 
 double date_seconds(const char *stamp) {
-    struct tm parts = {0};
+    struct tm parts = {};
     return strptime(stamp, "%FT%T", &parts) ? (double)timegm(&parts) : NAN;
 }
 

@@ -30,9 +30,9 @@ void streams_init(void) {
 
 // The first `length` bytes of `head`, then the other two; allocated, and byte for byte.
 static char *splice_name(const char *head, size_t length, const char *middle, const char *tail) {
-    char *joined = NULL;
+    char *joined = nullptr;
     return require_memory(
-        asprintf(&joined, "%.*s%s%s", (int)length, head, middle, tail) < 0 ? NULL : joined);
+        asprintf(&joined, "%.*s%s%s", (int)length, head, middle, tail) < 0 ? nullptr : joined);
 }
 
 static size_t folder_length(const char *path) {
@@ -42,7 +42,7 @@ static size_t folder_length(const char *path) {
 
 // Writing through a symbolic link replaces its target, not the link.
 static char *resolve(const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = realpath(path, nullptr);
     return real ? real : require_memory(strdup(path));
 }
 
@@ -53,7 +53,7 @@ static int create_beside(const char *path, char **name) {
 }
 
 static bool can_create_beside(const char *path, Problem *problem) {
-    char *name = NULL;
+    char *name = nullptr;
     const int file = create_beside(path, &name);
     const bool created =
         file >= 0 || (errno == ENOENT ? fail(problem, PROBLEM_USAGE, "its folder does not exist")
@@ -127,7 +127,7 @@ static void make_folders(const char *path) {
 }
 
 static bool write_and_close(int file, const char *bytes, size_t length, Problem *problem) {
-    FILE *stream = file < 0 ? NULL : fdopen(file, "wb");
+    FILE *stream = file < 0 ? nullptr : fdopen(file, "wb");
     if (!stream) {
         return fail_by_errno(problem);
     }
@@ -176,8 +176,8 @@ bool file_save(const char *path, const char *bytes, size_t length, SaveMode mode
         make_folders(path);
     }
     const bool replacing = mode == SAVE_REPLACING;
-    char *target = replacing ? resolve(path) : NULL;
-    char *draft = NULL;
+    char *target = replacing ? resolve(path) : nullptr;
+    char *draft = nullptr;
     const int file = create_beside(replacing ? target : path, &draft);
     if (file >= 0) {
         fchmod(file, exists ? facts.st_mode & 0777 : mode_for_new_file());

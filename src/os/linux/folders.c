@@ -17,7 +17,7 @@ static int by_name(const FTSENT **a, const FTSENT **b) {
 }
 
 void find_files(const char *path, const char *extension, TextList *found) {
-    char *roots[] = {require_memory(strdup(path)), NULL};
+    char *roots[] = {require_memory(strdup(path)), nullptr};
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk) {
         *LIST_ADD(found) = roots[0];
@@ -42,9 +42,9 @@ void find_files(const char *path, const char *extension, TextList *found) {
 TextList find_paths(const char *folder, const char *pattern) {
     char path[FILENAME_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, pattern);
-    glob_t found = {0};
-    glob(path, 0, NULL, &found);
-    TextList paths = {0};
+    glob_t found = {};
+    glob(path, 0, nullptr, &found);
+    TextList paths = {};
     for (size_t i = 0; i < found.gl_pathc; i++) {
         *LIST_ADD(&paths) = copy_of(found.gl_pathv[i]);
     }

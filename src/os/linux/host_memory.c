@@ -54,8 +54,8 @@ static uint64_t room_in_groups(const char *root, const char *membership, const G
 
 static uint64_t room_in_resource_limits(const char *root) {
     const SmallFile status = read_small_file("%s/proc/self/status", root);
-    struct rlimit space = {0};
-    struct rlimit data = {0};
+    struct rlimit space = {};
+    struct rlimit data = {};
     getrlimit(RLIMIT_AS, &space);
     getrlimit(RLIMIT_DATA, &data);
     const uint64_t in_space = room_under(space.rlim_cur, find_number(status.text, "VmSize") * KIB);

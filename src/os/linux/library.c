@@ -8,5 +8,5 @@ void *library_open(const char *name) {
 }
 
 AnyFunction *library_function(void *library, const char *name) {
-    return __extension__(AnyFunction *)(library ? dlsym(library, name) : NULL);
+    return __extension__(AnyFunction *)(library ? dlsym(library, name) : nullptr);
 }

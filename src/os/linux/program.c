@@ -18,7 +18,7 @@ static bool run(char *const arguments[], const int streams[STREAMS], Problem *pr
         posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
     }
     pid_t pid = 0;
-    const int refusal = posix_spawnp(&pid, program, &actions, NULL, arguments, environ);
+    const int refusal = posix_spawnp(&pid, program, &actions, nullptr, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
 
     if (refusal) {

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 SystemNames system_names(void) {
-    SystemNames names = {0};
-    struct utsname system = {0};
+    SystemNames names = {};
+    struct utsname system = {};
     uname(&system);
     TEXT_SET(names.host, "%s", system.nodename);
     TEXT_SET(names.kernel, "%s %s %s", system.sysname, system.release, system.machine);

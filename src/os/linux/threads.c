@@ -26,13 +26,13 @@ bool may_use_every_core(void) {
 static void *run_thread(void *argument) {
     const Thread *thread = argument;
     thread->work(thread->context);
-    return NULL;
+    return nullptr;
 }
 
 Thread *thread_start(void (*work)(void *context), void *context) {
     Thread *thread = allocate_zeroed(1, sizeof *thread);
     *thread = (Thread){.work = work, .context = context};
-    thread->started = pthread_create(&thread->handle, NULL, run_thread, thread) == 0;
+    thread->started = pthread_create(&thread->handle, nullptr, run_thread, thread) == 0;
     if (!thread->started) {
         work(context);
     }
@@ -41,7 +41,7 @@ Thread *thread_start(void (*work)(void *context), void *context) {
 
 void thread_finish(Thread *thread) {
     if (thread->started) {
-        pthread_join(thread->handle, NULL);
+        pthread_join(thread->handle, nullptr);
     }
     free(thread);
 }

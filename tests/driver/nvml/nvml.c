@@ -1,7 +1,6 @@
 // NVIDIA's management library for tests: one H100 at bus 0x3b, throttled if FAKE_THROTTLE is set,
 // or while the file that FAKE_THROTTLE_WHILE names keeps growing. FAKE_CLOCK is its memory's clock
 // under load, FAKE_BUSY its load in percent, and FAKE_COMPUTING and FAKE_DRAWING a process's id.
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -38,8 +37,8 @@ int nvmlDeviceGetEccMode(const void *card, unsigned *current, unsigned *pending)
 }
 
 static bool keeps_growing(const char *path) {
-    struct stat before = {0};
-    struct stat after = {0};
+    struct stat before = {};
+    struct stat after = {};
     usleep(20000);
     stat(path, &before);
     usleep(150000);
@@ -55,7 +54,7 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(const void *card, unsigned long lo
 
 static int give_setting(const char *name, unsigned *value) {
     const char *text = getenv(name);
-    *value = text ? (unsigned)strtoul(text, NULL, 10) : 0;
+    *value = text ? (unsigned)strtoul(text, nullptr, 10) : 0;
     return text ? SUCCESS : NOT_SUPPORTED;
 }
 

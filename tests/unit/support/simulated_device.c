@@ -111,10 +111,8 @@ static bool launch(Trial *trial, LaunchMode mode, Sample *sample, Problem *probl
     return right || !mode.proof || fail(problem, PROBLEM_WRONG_DATA, "wrong data");
 }
 
-static bool launch_queued(Trial *trial, const RunRequest *request, uint32_t lead_turns,
-                          size_t count, Sample *samples, bool *usable, Problem *problem) {
-    (void)request;
-    (void)problem;
+static bool launch_queued(Trial *trial, const RunRequest *, uint32_t lead_turns, size_t count,
+                          Sample *samples, bool *usable, Problem *) {
     now_ns += lead_turns;
     for (size_t i = 0; i < count; i++) {
         run_kernel(trial, (LaunchMode){.profiled = true}, &samples[i]);
@@ -181,8 +179,7 @@ static bool answer(const Request *request, Reply *reply) {
     }
 }
 
-Worker *crew_spares(Crew *crew, size_t count) {
-    (void)crew;
+Worker *crew_spares(Crew *, size_t count) {
     for (size_t i = 0; i < process_count; i++) {
         if (processes[i].worker.is_spare && count == 1) {
             return &processes[i].worker;
@@ -208,8 +205,8 @@ void worker_send(Worker *worker) {
     for (size_t i = 0; i < worker->batch.count; i++) {
         const Request *request = &worker->batch.requests[i];
         Reply *reply = &worker->batch.replies[i];
-        *reply = (Reply){0};
-        running->trial.work = (Verification){0};
+        *reply = (Reply){};
+        running->trial.work = (Verification){};
         running->sampler.busy_ns = 0;
         if ((request->kind == REQUEST_RUN || request->kind == REQUEST_PROVE) &&
             !running->failure.done) {
@@ -223,13 +220,11 @@ void worker_send(Worker *worker) {
     }
 }
 
-void crew_watch(Crew *crew) {
-    (void)crew;
+void crew_watch(Crew *) {
     now_ns += 50 * MILLISECOND;
 }
 
-void crew_await(Crew *crew, const Worker *worker) {
-    (void)crew;
+void crew_await(Crew *, const Worker *worker) {
     assert_int_not_equal(worker->state, WORKER_BUSY);
 }
 
@@ -248,6 +243,6 @@ bool crew_ask(Crew *crew, Worker *worker) {
 DeviceRun *measure_simulated(Result *result, Settings given) {
     DeviceRun *run = result_add_device(result, &simulated.info);
     result->settings = settings_completed(&given);
-    assert_true(measure_in_rounds(&(Crew){0}, &result->settings, run, run));
+    assert_true(measure_in_rounds(&(Crew){}, &result->settings, run, run));
     return run;
 }

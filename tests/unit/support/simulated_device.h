@@ -24,9 +24,9 @@ typedef struct {
     double compile_ns;   // at a worker's first launch of a kernel
     double tick_ns;
     double stamp_scale;
-    // A factor on a launch's time, or NULL.
+    // A factor on a launch's time, or nullptr.
     double (*slowness)(const LaunchRecord *launch);
-    // Whether a launch leaves wrong data, or NULL.
+    // Whether a launch leaves wrong data, or nullptr.
     bool (*goes_wrong)(const LaunchRecord *launch);
     uint32_t most_open; // workers that it admits at once; 0 for any number
     bool makes_others_wait;

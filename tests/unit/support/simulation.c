@@ -3,7 +3,7 @@
 #include "analysis/summary.h"
 #include "runner/plan.h"
 
-static const double launch_ns = 12000;
+constexpr double launch_ns = 12000;
 
 static void simulate_round(DeviceRun *run, const Conditions *conditions, double drift,
                            Random *random) {
@@ -34,7 +34,7 @@ DeviceRun *simulate_run(Result *result, const Conditions *conditions, Random *ra
     result->complete = true;
     result->settings =
         settings_completed(&(Settings){.quick = conditions->quick, .rounds = conditions->rounds});
-    run->points = plan_points(&result->settings, &device, (uint64_t[SWEEP_OP_COUNT]){0});
+    run->points = plan_points(&result->settings, &device, (uint64_t[SWEEP_OP_COUNT]){});
     run->timers.launch_ns = launch_ns;
     run->timers.profiler_trusted = true;
     for (uint32_t round = 0; round < result->settings.rounds; round++) {

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "os/text.h"
 
-__attribute__((constructor)) static void use_product_locale(void) {
+[[gnu::constructor]] static void use_product_locale(void) {
     text_init();
 }
 

@@ -11,7 +11,7 @@
 #include <cmocka.h>
 #undef fail // the product has a function of this name
 
-#define TEST(name) static void name(void **state __attribute__((unused)))
+#define TEST(name) static void name(void **)
 #define assert_near(actual, expected, tolerance)                                                   \
     check_near(actual, expected, tolerance, __FILE__, __LINE__)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
