@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ENOUGH_RESULTS = 5 };
+constexpr int ENOUGH_RESULTS = 5;
 
 // In points under the lowest published result.
 constexpr double usual_margin = 5;

@@ -144,7 +144,8 @@ void histories_free(HistoryList *histories) {
 
 // A bad night must not widen the noise, or it would hide the next one.
 static void tame_outliers(double *speeds, size_t count) {
-    enum { FEWEST_TO_TELL = 5, REACH = 5 };
+    constexpr int FEWEST_TO_TELL = 5;
+    constexpr int REACH = 5;
     double sorted[MAX_ROUNDS];
     memcpy(sorted, speeds, count * sizeof *speeds);
     const double median = sort_for_median(sorted, count);

@@ -8,8 +8,11 @@
 
 // Neighbours are never quite alike, so together they count for only so many rounds. That also
 // gives the bounds the long tails that real noise has.
-enum { MOST_NEIGHBOURS = 12, MOST_BORROWED_DEGREES = 8, MOST_DEGREES = 60 };
-enum { CAUSE_SMALL = 1, CAUSE_WHOLE_RUNS = 2 };
+constexpr int MOST_NEIGHBOURS = 12;
+constexpr int MOST_BORROWED_DEGREES = 8;
+constexpr int MOST_DEGREES = 60;
+constexpr int CAUSE_SMALL = 1;
+constexpr int CAUSE_WHOLE_RUNS = 2;
 constexpr double farthest_neighbour = 3;
 
 // Standard deviations between runs, by where the time is spent.

@@ -93,7 +93,7 @@ static void use_rows(DeviceRun *run, const PeakRowList *rows) {
 
 // One for each figure, as a chip may have many cards.
 static void list_candidates(DeviceRun *run, const PeakRowList *rows) {
-    enum { MOST_LISTED = 6 };
+    constexpr int MOST_LISTED = 6;
     TEXT_SET(run->peak_note, "it may be the");
     size_t listed = 0;
     FOR_EACH (const PeakRow, row, *rows) {

@@ -3,7 +3,7 @@
 
 #include "model/device_info.h"
 
-enum { MOST_LIKENESS = 2 * PLACE_SAME_UUID + 1 };
+constexpr int MOST_LIKENESS = 2 * PLACE_SAME_UUID + 1;
 
 // 0 for another device; else the higher, the surer it is the same.
 int device_likeness(const DeviceInfo *device, const DeviceInfo *wanted);

@@ -55,7 +55,7 @@ static double search_quantile(double tail, unsigned degrees) {
 
 // A comparison asks for the same few, hundreds of times.
 double student_quantile(double tail, unsigned degrees) {
-    enum { KEPT = 256 };
+    constexpr int KEPT = 256;
     static thread_local struct {
         double tail;
         unsigned degrees;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // Fewer cannot be told from a step.
-enum { SHORTEST_SLIDE = 2 * SHORTEST_STRETCH };
+constexpr int SHORTEST_SLIDE = 2 * SHORTEST_STRETCH;
 
 // The median absolute value of a standard normal variable.
 constexpr double normal_median = 0.6745;
@@ -35,7 +35,7 @@ double series_scatter(const double *values, size_t count) {
 }
 
 void series_tame(double *values, size_t count, double reach) {
-    enum { WINDOW = 2 * SHORTEST_STRETCH - 1 };
+    constexpr int WINDOW = 2 * SHORTEST_STRETCH - 1;
     double *seen = allocate_zeroed(count, sizeof *seen);
     memcpy(seen, values, count * sizeof *seen);
     for (size_t i = 0; i < count && count >= WINDOW; i++) {

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 // A change that is over sooner does not last.
-enum { SHORTEST_STRETCH = 3 };
+constexpr int SHORTEST_STRETCH = 3;
 
 typedef struct {
     size_t first;

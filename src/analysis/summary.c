@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-enum { CACHE_LINE_FLOAT4S = 4, SIZES_FOR_PLATEAU = 3 };
+constexpr int CACHE_LINE_FLOAT4S = 4;
+constexpr int SIZES_FOR_PLATEAU = 3;
 
 static bool in_sweep(const Point *point, Op op) {
     return key_is_swept(&point->key) && point->key.op == op;

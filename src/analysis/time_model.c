@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 // Two points fit any line.
-enum { LEAST_POINTS = 3 };
+constexpr int LEAST_POINTS = 3;
 
 Curve curve_of(const DeviceRun *run, Op op, Timer timer, Data data) {
     const uint64_t memory_from = policy_of(&run->info).memory_from;

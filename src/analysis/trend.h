@@ -5,7 +5,7 @@
 #include "analysis/stretches.h"
 
 // Too few runs for a step to last on both sides of it.
-enum { FEWEST_RUNS_FOR_TREND = 2 * SHORTEST_STRETCH };
+constexpr int FEWEST_RUNS_FOR_TREND = 2 * SHORTEST_STRETCH;
 
 typedef struct {
     Label points;   // "copy, all patterns, from 64 MiB"

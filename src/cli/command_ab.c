@@ -14,7 +14,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEFAULT_THRESHOLD_PERCENT = 3, QUICK_SECONDS = 55, DEFAULT_SECONDS = 300 };
+constexpr int DEFAULT_THRESHOLD_PERCENT = 3;
+constexpr int QUICK_SECONDS = 55;
+constexpr int DEFAULT_SECONDS = 300;
 
 static const char *const side_titles[] = {"the base side", "the new side"};
 

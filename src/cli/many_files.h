@@ -5,7 +5,7 @@
 #include "cli/options.h"
 
 // Parsing is nearly all of the time, and each thread holds one parsed file.
-enum { MOST_READERS = 8 };
+constexpr int MOST_READERS = 8;
 
 // Called in the thread of that `reader`. The result is freed afterwards.
 typedef void ResultTaker(void *context, size_t reader, const char *path, Result *result);

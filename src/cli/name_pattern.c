@@ -8,7 +8,7 @@ typedef enum { NAME_HOST, NAME_DEVICE, NAME_DRIVER, NAME_DATE, NAME_COUNT } Name
 static const char *const placeholders[NAME_COUNT] = {"{host}", "{device}", "{driver}", "{date}"};
 
 // All four must fit in one file name of 255 bytes.
-enum { LONGEST_NAME = 64 };
+constexpr int LONGEST_NAME = 64;
 
 static Name name_at(const char *text) {
     Name name = 0;

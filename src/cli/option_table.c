@@ -150,7 +150,7 @@ static bool set_took(const char *text, Options *options, Problem *problem) {
 }
 
 static bool set_expect(const char *text, Options *options, Problem *problem) {
-    enum { MOST = 1000000 };
+    constexpr int MOST = 1000000;
     const char *times = strstr(text, "×");
     const char *cross = times ? times : strpbrk(text, "xX*");
     if (!cross) {
@@ -206,21 +206,19 @@ static Label output_choices(Command command) {
                  command_saves_run(command) ? "; fills in {host} {device} {driver} {date}" : "");
 }
 
-enum {
-    SWEEP = BIT(COMMAND_SWEEP),
-    CHECK = BIT(COMMAND_CHECK),
-    FLEET = BIT(COMMAND_FLEET),
-    ESTIMATE = BIT(COMMAND_ESTIMATE),
-    AB = BIT(COMMAND_AB),
-    TREND = BIT(COMMAND_TREND),
-    MEASURING = SWEEP | CHECK | AB,
-    DISCOVERING = MEASURING | ESTIMATE | BIT(COMMAND_DEVICES),
-    COMPARING = CHECK | AB | BIT(COMMAND_COMPARE),
-    JUDGING = SWEEP | BIT(COMMAND_SHOW),
-    DRAWING = JUDGING | COMPARING | TREND | BIT(COMMAND_PLOT),
-    ANY = BIT(COMMAND_COUNT) - 1,
-    WRITING = ANY & ~BIT(COMMAND_GENERATE),
-};
+constexpr int SWEEP = BIT(COMMAND_SWEEP);
+constexpr int CHECK = BIT(COMMAND_CHECK);
+constexpr int FLEET = BIT(COMMAND_FLEET);
+constexpr int ESTIMATE = BIT(COMMAND_ESTIMATE);
+constexpr int AB = BIT(COMMAND_AB);
+constexpr int TREND = BIT(COMMAND_TREND);
+constexpr int MEASURING = SWEEP | CHECK | AB;
+constexpr int DISCOVERING = MEASURING | ESTIMATE | BIT(COMMAND_DEVICES);
+constexpr int COMPARING = CHECK | AB | BIT(COMMAND_COMPARE);
+constexpr int JUDGING = SWEEP | BIT(COMMAND_SHOW);
+constexpr int DRAWING = JUDGING | COMPARING | TREND | BIT(COMMAND_PLOT);
+constexpr int ANY = BIT(COMMAND_COUNT) - 1;
+constexpr int WRITING = ANY & ~BIT(COMMAND_GENERATE);
 
 // clang-format off
 const OptionRow option_rows[] = {

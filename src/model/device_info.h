@@ -10,7 +10,9 @@ typedef enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES } Answer;
 typedef enum { DEVICE_GPU, DEVICE_CPU, DEVICE_ACCELERATOR, DEVICE_OTHER } DeviceType;
 extern const char *const device_type_names[];
 
-enum { VENDOR_AMD = 0x1002, VENDOR_INTEL = 0x8086, VENDOR_NVIDIA = 0x10de };
+constexpr int VENDOR_AMD = 0x1002;
+constexpr int VENDOR_INTEL = 0x8086;
+constexpr int VENDOR_NVIDIA = 0x10de;
 
 // How a device is joined to the host.
 typedef enum {

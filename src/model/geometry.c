@@ -4,13 +4,11 @@
 #include "model/policy.h"
 #include "model/settings.h"
 
-enum {
-    LOADS_PER_REPEAT = 256,
+constexpr int LOADS_PER_REPEAT = 256;
 
-    CPU_LINE_BYTES = 64,
-    PAGE_LINES = 64,
-    GPU_LINE_BYTES = 128,
-};
+constexpr int CPU_LINE_BYTES = 64;
+constexpr int PAGE_LINES = 64;
+constexpr int GPU_LINE_BYTES = 128;
 
 uint32_t compute_units_of(const DeviceInfo *device) {
     return device->compute_units ? MIN(device->compute_units, 4096) : 16;

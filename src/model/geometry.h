@@ -4,7 +4,7 @@
 #include "model/kernel_spec.h"
 #include "model/suites.h"
 
-enum { FLOAT4_BYTES = 16 };
+constexpr int FLOAT4_BYTES = 16;
 
 // By its name in kernels/parameters.h.
 typedef struct {

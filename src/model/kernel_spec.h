@@ -4,7 +4,7 @@
 #include "model/point.h"
 
 // A kernel for larger groups is compiled for exactly that size, so that its registers fit.
-enum { USUAL_GROUP_LIMIT = 256 };
+constexpr int USUAL_GROUP_LIMIT = 256;
 
 // What tells one compiled kernel from another.
 typedef struct {

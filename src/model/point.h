@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-enum { MAX_ROUNDS = 50 };
+constexpr int MAX_ROUNDS = 50;
 
 // Each has its row in suites.c, and its chart.
 #define OTHER_SUITES(X)                                                                            \

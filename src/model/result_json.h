@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-enum { RESULT_FORMAT = 1 };
+constexpr int RESULT_FORMAT = 1;
 
 json_t *result_to_json(const Result *result);
 // A device and its peak, with no measurements.

@@ -3,7 +3,10 @@
 
 #include <stdint.h>
 
-enum { MAX_LIST_VALUES = 256, MAX_STREAMS = 64, MAX_STEPS = 64, MAX_STRIDE = 1 << 28 };
+constexpr int MAX_LIST_VALUES = 256;
+constexpr int MAX_STREAMS = 64;
+constexpr int MAX_STEPS = 64;
+constexpr int MAX_STRIDE = 1 << 28;
 
 #define BIT(index) (UINT32_C(1) << (index))
 

@@ -4,7 +4,8 @@
 #include "model/policy.h"
 #include "model/settings.h"
 
-enum { PLAIN_GROUP = 256, LOCAL_BANKS = 32 };
+constexpr int PLAIN_GROUP = 256;
+constexpr int LOCAL_BANKS = 32;
 
 const char *const unit_names[] = {[UNIT_RATE] = "GB/s", [UNIT_LATENCY] = "ns"};
 

@@ -7,22 +7,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 64, MOST_DEVICES = 256, LONGEST_TEXT = 1 << 24 };
+constexpr int MOST_PLATFORMS = 64;
+constexpr int MOST_DEVICES = 256;
+constexpr int LONGEST_TEXT = 1 << 24;
 
 // Vendor queries that not every copy of the headers has.
-enum {
-    NV_INTEGRATED_MEMORY = 0x4006,
-    NV_PCI_BUS = 0x4008,
-    NV_PCI_SLOT = 0x4009,
-    NV_PCI_DOMAIN = 0x400A,
-    AMD_LARGEST_GROUP = 0x4031,
-    AMD_PCI_DEVICE_ID = 0x4034,
-    AMD_TOPOLOGY = 0x4037,
-    AMD_BOARD_NAME = 0x4038,
-    INTEL_PCI_DEVICE_ID = 0x4251,
-    KHR_UUID = 0x106A,
-    KHR_PCI_BUS_INFO = 0x410F,
-};
+constexpr int NV_INTEGRATED_MEMORY = 0x4006;
+constexpr int NV_PCI_BUS = 0x4008;
+constexpr int NV_PCI_SLOT = 0x4009;
+constexpr int NV_PCI_DOMAIN = 0x400A;
+constexpr int AMD_LARGEST_GROUP = 0x4031;
+constexpr int AMD_PCI_DEVICE_ID = 0x4034;
+constexpr int AMD_TOPOLOGY = 0x4037;
+constexpr int AMD_BOARD_NAME = 0x4038;
+constexpr int INTEL_PCI_DEVICE_ID = 0x4251;
+constexpr int KHR_UUID = 0x106A;
+constexpr int KHR_PCI_BUS_INFO = 0x410F;
 
 static bool query(cl_device_id device, cl_device_info property, void *value, size_t bytes) {
     return CL_CALL(clGetDeviceInfo, device, property, bytes, value, nullptr) == CL_SUCCESS;

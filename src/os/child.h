@@ -11,7 +11,7 @@ typedef struct {
     void *shared;
 } Channel;
 
-enum { SHARED_BYTES = 256 };
+constexpr int SHARED_BYTES = 256;
 
 typedef struct {
     int64_t id;

@@ -1,7 +1,7 @@
 // Dates in UTC, written as "2027-01-02T09:30:00Z".
 #pragma once
 
-enum { DATE_BYTES = 24 };
+constexpr int DATE_BYTES = 24;
 
 void date_now(char stamp[static DATE_BYTES]);
 // From "2027-01-02" or "2027-01-02 09:30"; also with "T", seconds, and "Z" or an offset.

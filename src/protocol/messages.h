@@ -9,10 +9,12 @@
 // The hidden argument that makes this program a worker.
 #define WORKER_ARGUMENT "--worker"
 
-enum { MOST_KERNELS_IN_REQUEST = 128, MOST_SAMPLES = 256, MOST_TURNS = 1 << 28 };
+constexpr int MOST_KERNELS_IN_REQUEST = 128;
+constexpr int MOST_SAMPLES = 256;
+constexpr int MOST_TURNS = 1 << 28;
 
 // On NVIDIA, a launch with nine or more behind it in the queue takes 0.6 µs longer.
-enum { MOST_QUEUED = 7 };
+constexpr int MOST_QUEUED = 7;
 
 typedef enum {
     REQUEST_DISCOVER, // entry `index` of the devices and of the notes

@@ -7,7 +7,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LETTERS = 22, LEFT_OF_PLOTS = 125, BELOW_PLOTS = 90, MOST_RUNS_WITH_ENDS = 8 };
+constexpr int LETTERS = 22;
+constexpr int LEFT_OF_PLOTS = 125;
+constexpr int BELOW_PLOTS = 90;
+constexpr int MOST_RUNS_WITH_ENDS = 8;
 
 // In order of weight. Without a profiler, the host clock's curve is the main one.
 typedef enum { STROKE_MAIN, STROKE_SECOND, STROKE_COLD, STROKE_RULE } Stroke;

@@ -3,8 +3,8 @@
 
 #include "report/script.h"
 
-enum { MOST_ROOMY_RUNS = 4 };
-enum { ANSWER_HEIGHT = 900 };
+constexpr int MOST_ROOMY_RUNS = 4;
+constexpr int ANSWER_HEIGHT = 900;
 
 // Across the top of the page. One run's operations share a plot; overlaid runs have one for each.
 void answer_script_write(const Sheet *sheet, const Script *script);

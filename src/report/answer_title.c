@@ -5,7 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { MARGIN = 40, FIRST_LINE = 48 };
+constexpr int MARGIN = 40;
+constexpr int FIRST_LINE = 48;
 
 static const char *colour_of(const Caption *caption) {
     return caption->has_fault || caption->verdict.kind == VERDICT_LOW ? "alarm"
@@ -39,7 +40,8 @@ static void write_second_line(const Sheet *sheet, const Script *script, double y
 }
 
 static double write_for_one_run(const Sheet *sheet, const Script *script) {
-    enum { SECOND_LINE = 92, FIGURE_LINE = 140 };
+    constexpr int SECOND_LINE = 92;
+    constexpr int FIGURE_LINE = 140;
     const Caption *caption = sheet->answer.captions.items;
     script_write_text(script,
                       &(Text){label("Verdict: %s", verdict_names[caption->verdict.kind]).text,

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_SIZE_TICKS = 8 };
+constexpr int MOST_SIZE_TICKS = 8;
 
 static void add_tick(Axis *axis, double value) {
     if (value >= axis->min && value <= axis->max && axis->tick_count < MOST_TICKS) {
@@ -60,7 +60,8 @@ Axis axis_close_around(double least, double most) {
 
 // Ticks are at midnights.
 Axis axis_of_dates(double least, double most) {
-    enum { DAY = 86400, STEPS = 3 };
+    constexpr int DAY = 86400;
+    constexpr int STEPS = 3;
     const double first = floor(least / DAY) * DAY;
     const double step = fmax(floor((most - first) / DAY / STEPS), 1) * DAY;
     const double room = 0.03 * fmax(most - first, DAY);

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-enum { MOST_TICKS = 16 };
+constexpr int MOST_TICKS = 16;
 
 typedef struct {
     double min;

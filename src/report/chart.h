@@ -4,7 +4,7 @@
 #include "report/axis.h"
 #include "report/report.h"
 
-enum { MOST_RUNS_IN_CHART = 24 };
+constexpr int MOST_RUNS_IN_CHART = 24;
 
 typedef struct {
     double x;

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FILES_IN_A_TABLE = 5 };
+constexpr int FILES_IN_A_TABLE = 5;
 
 static const DeviceRun *run_in_file(const Comparison *comparison, const DeviceRun *base,
                                     size_t file) {

@@ -3,7 +3,8 @@
 
 #include "base/text.h"
 
-enum { PAGE_COLUMNS = 100, NARROW_COLUMNS = 80 };
+constexpr int PAGE_COLUMNS = 100;
+constexpr int NARROW_COLUMNS = 80;
 
 typedef enum { CELL_TEXT, CELL_NUMBER } ColumnKind;
 

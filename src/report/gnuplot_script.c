@@ -8,19 +8,17 @@
 #include <string.h>
 
 // In pixels. Each legend has its own room under its panel, so it never covers data.
-enum {
-    PANEL_WIDTH = 550,
-    SHEET_TITLE = 40,
-    ABOVE_PLOT = 40,
-    PLOT_HEIGHT = 250,
-    BELOW_PLOT = 68,
-    LEGEND_LINE = 19,
-    LEGEND_SAMPLE = 40,
-    BELOW_LEGEND = 12,
-    LEFT_OF_PLOT = 90,
-    RIGHT_OF_PLOT = 80,
-    WHOLE_WIDTH = 1600,
-};
+constexpr int PANEL_WIDTH = 550;
+constexpr int SHEET_TITLE = 40;
+constexpr int ABOVE_PLOT = 40;
+constexpr int PLOT_HEIGHT = 250;
+constexpr int BELOW_PLOT = 68;
+constexpr int LEGEND_LINE = 19;
+constexpr int LEGEND_SAMPLE = 40;
+constexpr int BELOW_LEGEND = 12;
+constexpr int LEFT_OF_PLOT = 90;
+constexpr int RIGHT_OF_PLOT = 80;
+constexpr int WHOLE_WIDTH = 1600;
 
 typedef struct {
     size_t columns;

@@ -15,7 +15,8 @@ typedef enum {
     FACT_COUNT
 } Fact;
 
-enum { LONGEST_NAME = 44, LONGEST_TITLE_FACT = 56 };
+constexpr int LONGEST_NAME = 44;
+constexpr int LONGEST_TITLE_FACT = 56;
 
 static const char *file_name(const char *path) {
     const char *slash = strrchr(path, '/');

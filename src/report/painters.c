@@ -9,7 +9,7 @@
 #include <string.h>
 
 // As a factor, between the end of a range and its reference point.
-enum { WIDEST_GAP = 8 };
+constexpr int WIDEST_GAP = 8;
 
 typedef struct {
     const char *x_name;

@@ -16,7 +16,7 @@ typedef enum {
     CHART_TREND,
     FIRST_SUITE_CHART
 } Chart;
-enum { CHART_COUNT = FIRST_SUITE_CHART + SUITE_COUNT - 1 };
+constexpr int CHART_COUNT = FIRST_SUITE_CHART + (SUITE_COUNT - 1);
 
 typedef struct {
     PanelList *panels;

@@ -3,7 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { DOT_SPACING = 8, MOST_ANCHORS = 60, CLEARANCE = 7, CONFUSABLE_WITHIN = 30 };
+constexpr int DOT_SPACING = 8;
+constexpr int MOST_ANCHORS = 60;
+constexpr int CLEARANCE = 7;
+constexpr int CONFUSABLE_WITHIN = 30;
 
 // In pixels of distance, which is the unit of cost.
 constexpr double cost_of_covering = 1000;

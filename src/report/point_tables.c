@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FIGURE_COLUMNS = 8, LINK_COLUMNS = 9 };
+constexpr int MOST_FIGURE_COLUMNS = 8;
+constexpr int LINK_COLUMNS = 9;
 
 constexpr double noisy_beyond = 0.15;
 

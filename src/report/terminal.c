@@ -5,7 +5,8 @@
 #include <string.h>
 #include <wchar.h>
 
-enum { COLUMN_GAP = 2, NARROWEST_WRAPPED_COLUMN = 12 };
+constexpr int COLUMN_GAP = 2;
+constexpr int NARROWEST_WRAPPED_COLUMN = 12;
 
 static const char *const tone_colours[] = {
     [TONE_PLAIN] = "0",    [TONE_NOTE] = "2",   [TONE_GOOD] = "1;32",

@@ -8,8 +8,13 @@
 #include <string.h>
 
 // A Braille character has two dots across and four down.
-enum { COLUMNS = 68, ROWS = 12, ACROSS = 2, DOWN = 4, NAME_COLUMNS = 8, CELLS_BETWEEN_MARKERS = 4 };
-enum { NO_LOOK = -1 };
+constexpr int COLUMNS = 68;
+constexpr int ROWS = 12;
+constexpr int ACROSS = 2;
+constexpr int DOWN = 4;
+constexpr int NAME_COLUMNS = 8;
+constexpr int CELLS_BETWEEN_MARKERS = 4;
+constexpr int NO_LOOK = -1;
 
 static const char *const markers[] = {"●", "□", "▲", "◇", "■", "○", "▼", "△", "◆", "▽", "◀", "▷",
                                       "▶", "◁", "★", "☆", "◐", "◑", "◒", "◓", "◧", "◨", "◩", "◪"};

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // More names would run into each other.
-enum { MOST_NAMED_DRIVERS = 8 };
+constexpr int MOST_NAMED_DRIVERS = 8;
 
 static void mark_drivers(const History *history, Panel *panel) {
     for (size_t i = 1; i < history->count; i++) {

@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { FIRST_TURNS = 256, SAMPLES = 48 };
+constexpr int FIRST_TURNS = 256;
+constexpr int SAMPLES = 48;
 
 // On a busy host the wait outlasts the kernel, so spins grow until one agrees, or these run out.
 constexpr double longest_spin_ns = 150 * MILLISECOND;

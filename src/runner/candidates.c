@@ -4,7 +4,11 @@
 
 #include <stdlib.h>
 
-enum { ON_GPU = 1, ON_CPU = 2, READING = 4, WRITING = 8, ALWAYS = READING | WRITING };
+constexpr int ON_GPU = 1;
+constexpr int ON_CPU = 2;
+constexpr int READING = 4;
+constexpr int WRITING = 8;
+constexpr int ALWAYS = READING | WRITING;
 
 typedef struct {
     uint32_t when;

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_TIMEOUT_SECONDS = 60 };
+constexpr int DEFAULT_TIMEOUT_SECONDS = 60;
 
 constexpr double watching_ns = 50 * MILLISECOND;
 

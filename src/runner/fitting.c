@@ -65,7 +65,7 @@ static uint64_t add_reference(RemoteDevice *remote, Op op, uint64_t reached, Poi
 
 // A pool of few parts must be a whole number of them, or its lap would be far shorter.
 static void give_pool(Point *point, uint64_t largest, const Policy *policy) {
-    enum { FEW_PARTS = 4 };
+    constexpr int FEW_PARTS = 4;
     const uint64_t size = point->key.size;
     const uint64_t pool = MIN(largest, policy->reference_size);
     point->pool_bytes = pool / size >= FEW_PARTS ? pool : (pool + size - 1) / size * size;

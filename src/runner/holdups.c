@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-enum { LEAST_IN_ROW = 3, LEAST_HELD_UP = 4 };
+constexpr int LEAST_IN_ROW = 3;
+constexpr int LEAST_HELD_UP = 4;
 
 // Devices switch between programs every millisecond or more.
 constexpr double shortest_turn_ns = 0.5 * MILLISECOND;

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAIN_STREAMS = 16 };
+constexpr int MAIN_STREAMS = 16;
 
 Settings settings_completed(const Settings *given) {
     Settings settings = *given;

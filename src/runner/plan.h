@@ -3,7 +3,8 @@
 
 #include "model/result.h"
 
-enum { MOST_POINTS = 20000, DEFAULT_ROUNDS = 3 };
+constexpr int MOST_POINTS = 20000;
+constexpr int DEFAULT_ROUNDS = 3;
 
 // Fills in the suites, operations, patterns, data and rounds that were left to the default. The
 // functions that take `settings` need that done.

@@ -6,7 +6,7 @@
 #include <math.h>
 
 // Enough in a row to meet a fault that strikes one launch in ten three times.
-enum { SCRUTINY_PROOFS = 32 };
+constexpr int SCRUTINY_PROOFS = 32;
 
 // A lone launch that is this much slower than an earlier one gets a second chance.
 constexpr double suspect_slowdown = 1.15;

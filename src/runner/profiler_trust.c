@@ -5,7 +5,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { LONG_IN_COSTS = 100, TICKS_FOR_A_FIGURE = 10 };
+constexpr int LONG_IN_COSTS = 100;
+constexpr int TICKS_FOR_A_FIGURE = 10;
 
 // The rest is for a host that is slow to wake.
 constexpr double least_share = 0.975;
@@ -29,7 +30,8 @@ static bool keep_interval(ProfilerEvidence *evidence, uint64_t ns) {
 // A clock that steps by 10.02 ns has no whole divisor, but its intervals still lie a step apart,
 // give or take a nanosecond or two.
 static double smallest_common_gap(const ProfilerEvidence *evidence) {
-    enum { SHORTEST_STEP = 7, GAPS_TO_BELIEVE = 4 };
+    constexpr int SHORTEST_STEP = 7;
+    constexpr int GAPS_TO_BELIEVE = 4;
     double values[INTERVALS_KEPT];
     double gaps[INTERVALS_KEPT];
     size_t count = 0;

@@ -3,7 +3,8 @@
 
 #include "protocol/messages.h"
 
-enum { INTERVALS_KEPT = 48, LONG_LAUNCHES_TO_CONDEMN = 4 };
+constexpr int INTERVALS_KEPT = 48;
+constexpr int LONG_LAUNCHES_TO_CONDEMN = 4;
 
 // All zeros, but for the first, is no evidence.
 typedef struct {

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { SAMPLES = 3 };
+constexpr int SAMPLES = 3;
 
 // In a thorough final, shorter launches are timed more than once.
 constexpr double longest_repeated_ns = 0.5 * MILLISECOND;

@@ -34,7 +34,7 @@ RunRequest *request_run(const RemoteDevice *remote, Batch *batch, Timer timer, d
 }
 
 bool should_choose_repeats_again(const Prepared *prepared, double fastest_ns, uint32_t choices) {
-    enum { MOST_CHOICES = 4 };
+    constexpr int MOST_CHOICES = 4;
     return choices < MOST_CHOICES && most_shortfall * fastest_ns < prepared->aimed_ns;
 }
 

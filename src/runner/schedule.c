@@ -10,12 +10,12 @@
 constexpr double slow_launch_ns = 10 * MILLISECOND;
 constexpr double most_disagreement = 1.5;
 constexpr double scrutiny_ns = 400 * MILLISECOND;
-enum { FEW_POINTS = 16 };
+constexpr int FEW_POINTS = 16;
 constexpr double load_first_ns = 20 * MILLISECOND;
 constexpr double load_before_headline_ns = 100 * MILLISECOND;
 // A link is slower while the data that it reads is still in the CPU's caches.
 constexpr double link_warm_ns = 40 * MILLISECOND;
-enum { LINK_WARM_LAUNCHES = 4 };
+constexpr int LINK_WARM_LAUNCHES = 4;
 
 // Outside the sweep, points of one group use the same kind of memory, which serves for several
 // sizes. So does a pool, once an operation has settled it.
@@ -29,7 +29,8 @@ static uint32_t memory_group(const PointKey *key) {
 // One pointer and many take turns: they run next to each other, and each goes first in every other
 // round, so that drift favours neither. Points with as many pointers use the same buffers.
 static uint64_t turn_of(const PointList *points, const Point *point, uint32_t round) {
-    enum { MIDDLE = MAX_STREAMS + 1, LAST = 2 * MIDDLE };
+    constexpr int MIDDLE = MAX_STREAMS + 1;
+    constexpr int LAST = 2 * MIDDLE;
     const uint32_t streams = point->key.streams;
     PointKey twin = point->key;
     twin.pattern = PATTERN_MULTI;

@@ -4,7 +4,7 @@
 
 #include "runner/crew.h"
 
-enum { MOST_IN_SHIFT = 3 };
+constexpr int MOST_IN_SHIFT = 3;
 
 // All zeros is none yet.
 typedef struct {

@@ -6,7 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FEWEST_TURNS = 3, MOST_TURNS_OF_POINT = 128 };
+constexpr int FEWEST_TURNS = 3;
+constexpr int MOST_TURNS_OF_POINT = 128;
 
 // A headline gets this many of a sweep's budgets, as its ratio must settle a far smaller drop.
 constexpr double headline_budgets = 6;

@@ -6,7 +6,8 @@
 #include "os/folders.h"
 #include <stdlib.h>
 
-enum { PCI_CLASS_DISPLAY = 0x03, PCI_CLASS_ACCELERATOR = 0x12 };
+constexpr int PCI_CLASS_DISPLAY = 0x03;
+constexpr int PCI_CLASS_ACCELERATOR = 0x12;
 
 typedef struct {
     uint32_t id;

@@ -4,7 +4,8 @@
 #include "os/library.h"
 #include <string.h>
 
-enum { NVML_CLOCK_MEMORY = 2, CUDA_L2_BYTES = 38 };
+constexpr int NVML_CLOCK_MEMORY = 2;
+constexpr int CUDA_L2_BYTES = 38;
 
 typedef struct NvmlDevice *Card;
 typedef int Start(void);
@@ -122,7 +123,7 @@ void nvidia_under_load(const DeviceInfo *device, LoadState *state) {
     }
 }
 
-enum { MOST_PROCESSES = 512 };
+constexpr int MOST_PROCESSES = 512;
 
 typedef struct {
     unsigned count;

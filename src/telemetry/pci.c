@@ -8,7 +8,7 @@
 #include <string.h>
 
 // Vega 10's switch bears the id that AMD uses for its CPUs and chipsets.
-enum { VENDOR_AMD_CHIPSETS = 0x1022 };
+constexpr int VENDOR_AMD_CHIPSETS = 0x1022;
 
 // Under a hypervisor, the driver may give the card's address on the host.
 static Folder find_by_address(const char *root, const DeviceInfo *device, const char *address) {

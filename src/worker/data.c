@@ -6,11 +6,14 @@
 
 #include <math.h>
 
-enum { MOST_GROUPS = 2048, HELPER_GROUP = 256, LEAST_SHARE = 1024, HOST_SUM_WORDS = 4096 };
+constexpr int MOST_GROUPS = 2048;
+constexpr int HELPER_GROUP = 256;
+constexpr int LEAST_SHARE = 1024;
+constexpr int HOST_SUM_WORDS = 4096;
 // Mesa's CPU device cuts a loop short after 65,535 turns.
-enum { LONGEST_LOOP = 1 << 15 };
+constexpr int LONGEST_LOOP = 1 << 15;
 // Enough lines for the largest caches.
-enum { MOST_VISITED = 1 << 21 };
+constexpr int MOST_VISITED = 1 << 21;
 
 // Some drivers reset a GPU that stays busy for half a second.
 constexpr double batch_target_ns = 100 * MILLISECOND;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_THREADS = 8 };
+constexpr int MOST_THREADS = 8;
 // Well beyond a core's own caches, where data would slow the link.
 constexpr uint64_t LEAST_SHARE = 8 * MIB;
 

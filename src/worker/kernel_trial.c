@@ -7,7 +7,7 @@
 #include "worker/trial.h"
 
 // PoCL compiles a kernel once for grids under this, and once for the rest.
-enum { LARGE_GRID = 1 << 16 };
+constexpr int LARGE_GRID = 1 << 16;
 // From this size, a launch with nothing to do is a far cheaper first one than a real launch.
 constexpr uint64_t WORTH_AN_IDLE_LAUNCH = 64 * MIB;
 
@@ -242,7 +242,7 @@ static bool link_chain(Trial *trial, Problem *problem) {
 // One lap of the pool, in order. Without it, parts ahead could be in a cache, and writes could
 // land in one without having to push out earlier ones.
 static bool settle_pool(Trial *trial, Problem *problem) {
-    enum { PARTS = 8 };
+    constexpr int PARTS = 8;
     Pool *pool = &trial->session->pool;
     if (trial->buffer_size / (trial->shape.width * sizeof(float)) > UINT32_MAX) {
         return fail(problem, PROBLEM_NO_ROOM, "does not fit: beyond what this kernel can index");

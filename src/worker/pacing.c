@@ -90,7 +90,7 @@ static bool climb_to_repeats(Trial *trial, uint32_t all_repeats, Problem *proble
 
 static bool choose_repeats(Trial *trial, const PrepareRequest *request, double *aimed_ns,
                            Problem *problem) {
-    enum { MOST_REPEATS = 1 << 28 };
+    constexpr int MOST_REPEATS = 1 << 28;
     const double launch_ns = request->launch_ns;
     // A GPU empties its first-level cache at each launch, and a chain needs many laps to hide that.
     const double least_ns = (trial->shape.layout == LAYOUT_CHAIN ? 4 : 1) * MILLISECOND;

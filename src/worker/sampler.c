@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_LAUNCHES = 100000 };
+constexpr int MOST_LAUNCHES = 100000;
 
 Sampler sampler_make(Trial *trial) {
     return (Sampler){.trial = trial, .fastest_ns = INFINITY};

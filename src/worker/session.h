@@ -37,7 +37,7 @@ typedef enum {
     HELPER_COUNT
 } Helper;
 
-enum { MOST_SIDES = 3 };
+constexpr int MOST_SIDES = 3;
 
 typedef enum { SIDE_UNTOUCHED, SIDE_TOUCHED, SIDE_FILLED } SideState;
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SHORT_SPIN = 1024 };
+constexpr int SHORT_SPIN = 1024;
 
 static bool aim_spin(Trial *trial, Problem *problem) {
     return kernel_set_buffer(&trial->kernel, "result", trial->session->tally, problem) &&

@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { EVENTS_KEPT = 64 };
+constexpr int EVENTS_KEPT = 64;
 
 typedef struct {
     cl_event event;
@@ -94,7 +94,8 @@ static double bytes_of(const KernelRecord *record) {
 
 // A cache of "cached_mib" holds the launches that came last, and reads four times as fast.
 static bool finds_data_cached(const KernelRecord *record) {
-    enum { ORIGIN = 7, KEPT = 4096 };
+    constexpr int ORIGIN = 7;
+    constexpr int KEPT = 4096;
     static struct {
         cl_mem buffer;
         double origin;

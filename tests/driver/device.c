@@ -5,14 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MIB = 1 << 20,
-    AMD_LARGEST_GROUP = 0x4031,
-    AMD_PCI_DEVICE_ID = 0x4034,
-    AMD_TOPOLOGY = 0x4037,
-    AMD_BOARD_NAME = 0x4038,
-    INTEL_PCI_DEVICE_ID = 0x4251,
-};
+constexpr int MIB = 1 << 20;
+constexpr int AMD_LARGEST_GROUP = 0x4031;
+constexpr int AMD_PCI_DEVICE_ID = 0x4034;
+constexpr int AMD_TOPOLOGY = 0x4037;
+constexpr int AMD_BOARD_NAME = 0x4038;
+constexpr int INTEL_PCI_DEVICE_ID = 0x4251;
 
 static const struct {
     cl_device_info name;

@@ -34,7 +34,7 @@ cl_int fake_device_info(cl_device_id id, cl_device_info name, size_t room, void 
 void install_objects(void);
 void install_commands(void);
 
-enum { MOST_ARGUMENTS = 256 };
+constexpr int MOST_ARGUMENTS = 256;
 
 typedef struct {
     cl_kernel kernel;

@@ -8,7 +8,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { MOST_KERNELS = 512 };
+constexpr int MOST_KERNELS = 512;
 
 static KernelRecord records[MOST_KERNELS];
 static size_t record_count;

@@ -12,7 +12,7 @@
 
 #define EXPORTED [[gnu::visibility("default")]]
 
-enum { MOST = 32 };
+constexpr int MOST = 32;
 
 typedef struct {
     const cl_icd_dispatch *dispatch;

@@ -21,7 +21,7 @@ void flip_a_bit(cl_command_queue queue, cl_mem buffer) {
 }
 
 static bool is_timed_read(const KernelRecord *record) {
-    enum { KEY = 6 };
+    constexpr int KEY = 6;
     return strstr(record->name, "read_") && record->numbers[record->leading_buffers + KEY] == 1;
 }
 

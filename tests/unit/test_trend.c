@@ -3,7 +3,8 @@
 #include "os/dates.h"
 #include "support/simulation.h"
 
-enum { NIGHTS = 365, DAY = 86400 };
+constexpr int NIGHTS = 365;
+constexpr int DAY = 86400;
 
 // The share by which a point is slower on a night.
 typedef double Slowness(const PointKey *key, int night);

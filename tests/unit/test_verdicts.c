@@ -23,7 +23,7 @@ static Outcome outcome_of(const Result *runs, double threshold_percent) {
 }
 
 static void assert_rates(const Conditions *conditions) {
-    enum { COMPARISONS = 300 };
+    constexpr int COMPARISONS = 300;
     Random random = {8};
     int outcomes[OUTCOME_REGRESSION + 1] = {};
     int caught = 0;
@@ -97,7 +97,7 @@ TEST(a_slower_round_never_moves_the_outcome_towards_a_pass) {
 }
 
 TEST(a_drop_of_twice_the_threshold_seldom_passes_however_noisy_the_device) {
-    enum { COMPARISONS = 1000 };
+    constexpr int COMPARISONS = 1000;
     Random random = {14};
     int passes = 0;
     for (int i = 0; i < COMPARISONS; i++) {
@@ -115,7 +115,8 @@ TEST(a_drop_of_twice_the_threshold_seldom_passes_however_noisy_the_device) {
 
 // The devices with a finding, where the first GPU of all is slower by `slow_share`.
 static size_t findings_in_fleet(double slow_share, Random *random) {
-    enum { HOSTS = 64, GPUS = 8 };
+    constexpr int HOSTS = 64;
+    constexpr int GPUS = 8;
     const FleetRules rules = {NAN, {NAN, {NAN, NAN, NAN, NAN}}, HOSTS, GPUS};
     Conditions conditions = usual;
     conditions.quick = true;

@@ -5,7 +5,8 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-enum { OPERAND = 1, FIRST_LONG_CODE = 256 };
+constexpr int OPERAND = 1;
+constexpr int FIRST_LONG_CODE = 256;
 
 // `count` if no option has this code.
 static size_t option_for(int code, const OptionName *names, size_t count) {

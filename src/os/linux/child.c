@@ -19,7 +19,8 @@
 #include <unistd.h>
 
 // Where the child finds its end of the stream, and the shared memory.
-enum { CHILD_STREAM = 3, CHILD_MEMORY = 4 };
+constexpr int CHILD_STREAM = 3;
+constexpr int CHILD_MEMORY = 4;
 
 static void *map_shared(int file) {
     void *page = mmap(nullptr, SHARED_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);

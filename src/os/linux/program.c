@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STREAMS = 3 };
+constexpr int STREAMS = 3;
 
 static bool run(char *const arguments[], const int streams[STREAMS], Problem *problem) {
     const char *program = arguments[0];

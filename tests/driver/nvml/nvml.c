@@ -8,7 +8,10 @@
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
-enum { SUCCESS = 0, NOT_SUPPORTED = 3, NOT_FOUND = 6, CLOCK_MEMORY = 2 };
+constexpr int SUCCESS = 0;
+constexpr int NOT_SUPPORTED = 3;
+constexpr int NOT_FOUND = 6;
+constexpr int CLOCK_MEMORY = 2;
 
 int nvmlInit_v2(void) {
     return SUCCESS;
