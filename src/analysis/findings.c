@@ -124,6 +124,16 @@ static Label name_group(const DeviceComparison *comparison, const Group *group) 
     return name;
 }
 
+static const char *why_unsteady(const Narrator *narrator, const Group *group) {
+    bool has_lone = false;
+    FOR_EACH (const PointChange *, change, *group) {
+        has_lone |= (*change)->is_lone;
+    }
+    return run_was_busy(narrator->comparison->now) ? ", on a busy device"
+           : has_lone                              ? ", which the host may explain"
+                                                   : ", but not in the fastest rounds";
+}
+
 static void tell(Narrator *narrator, const Group *group, bool by_shape) {
     const PointChange *first = group->items[0];
     Finding *finding = add_finding(narrator, first->change, group->count);
@@ -143,9 +153,7 @@ static void tell(Narrator *narrator, const Group *group, bool by_shape) {
                     format_change_within(percent, percent - margin, percent + margin).text);
     } else if (!isnan(first->percent)) {
         TEXT_APPEND(finding->text, ": %s%s", format_change(median_of(group, percent_of)).text,
-                    first->change != CHANGE_UNSTEADY          ? ""
-                    : run_was_busy(narrator->comparison->now) ? ", on a busy device"
-                                                              : ", but not in the fastest rounds");
+                    first->change == CHANGE_UNSTEADY ? why_unsteady(narrator, group) : "");
     } else if (first->change == CHANGE_GAINED) {
         TEXT_APPEND(finding->text, ": has a figure now");
     } else {

@@ -1,6 +1,7 @@
 #include "analysis/point_changes.h"
 
 #include "analysis/deciding_points.h"
+#include "analysis/lone_drops.h"
 #include "analysis/noise.h"
 
 #include <math.h>
@@ -283,6 +284,7 @@ DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
             matched += before != nullptr;
         }
     }
+    doubt_lone_drops(&comparison);
     FOR_EACH (const PointKey, key, judge.headlines) {
         if (!points_find(&now->points, key)) {
             *LIST_ADD(&comparison.lacking) = *key;

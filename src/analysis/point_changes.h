@@ -7,7 +7,7 @@
 typedef enum {
     CHANGE_NONE,
     CHANGE_SLOWER,
-    CHANGE_UNSTEADY, // slower in the median, but not in its fast round or on a busy device
+    CHANGE_UNSTEADY, // slower, but only in the median, on a busy device, or alone on a noisy one
     CHANGE_FASTER,
     CHANGE_SLIGHTLY_SLOWER, // beyond the noise, but under the threshold
     CHANGE_SLIGHTLY_FASTER,
@@ -27,6 +27,7 @@ typedef struct {
     const Point *now;
     const Point *in_old_shape; // or nullptr
     bool is_headline;
+    bool is_lone; // slower in its fast round too, but the host may explain it
     Change change;
     Outcome outcome;    // of its figures
     Timer timer;        // that the rest comes from

@@ -113,6 +113,37 @@ TEST(a_drop_of_twice_the_threshold_seldom_passes_however_noisy_the_device) {
     assert_in_range(passes, 0, COMPARISONS / 50);
 }
 
+// Halves the speed of `count` neighbouring sizes. One round of another point of the baseline took
+// `swing` times as long.
+static Outcome outcome_of_halving(size_t count, double swing, bool shares_host_memory) {
+    Random random = {15};
+    Result runs = {};
+    const Conditions quiet = {.large_noise = 0.001, .launch_noise = 0.001};
+    DeviceRun *base = simulate_run(&runs, &quiet, &random);
+    base->info.shares_host_memory = shares_host_memory;
+    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+        base->points.items[base->points.count - 1].timings[timer].round_ns[0] *= swing;
+    }
+    summarise(base);
+    DeviceRun *now = simulate_run(&runs, &quiet, &random);
+    for (Point *point = now->points.items; count; point++) {
+        if (point->key.size >= 256 * MIB) {
+            slow_down(now, point, 0.5);
+            count--;
+        }
+    }
+    const Outcome outcome = outcome_of(&runs, NAN);
+    result_free(&runs);
+    return outcome;
+}
+
+TEST(a_lone_drop_that_the_host_may_explain_is_inconclusive) {
+    assert_int_equal(outcome_of_halving(1, 2.5, true), OUTCOME_INCONCLUSIVE);
+    assert_int_equal(outcome_of_halving(1, 1.5, true), OUTCOME_REGRESSION);
+    assert_int_equal(outcome_of_halving(2, 2.5, true), OUTCOME_REGRESSION);
+    assert_int_equal(outcome_of_halving(1, 2.5, false), OUTCOME_REGRESSION);
+}
+
 // The devices with a finding, where the first GPU of all is slower by `slow_share`.
 static size_t findings_in_fleet(double slow_share, Random *random) {
     constexpr int HOSTS = 64;
@@ -164,6 +195,7 @@ int main(void) {
         cmocka_unit_test(compare_is_right_when_single_points_are_slowed),
         cmocka_unit_test(a_slower_round_never_moves_the_outcome_towards_a_pass),
         cmocka_unit_test(a_drop_of_twice_the_threshold_seldom_passes_however_noisy_the_device),
+        cmocka_unit_test(a_lone_drop_that_the_host_may_explain_is_inconclusive),
         cmocka_unit_test(at_most_one_of_100_healthy_fleets_raises_an_alarm),
         cmocka_unit_test(one_gpu_in_512_that_is_5_percent_slow_is_caught),
     };
