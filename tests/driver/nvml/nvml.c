@@ -8,6 +8,17 @@
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
+// Named as the caller names them, as UBSan compares the types of the functions.
+typedef struct NvmlDevice {
+    int unused;
+} *Card;
+typedef struct {
+    unsigned id;
+} Process;
+typedef struct {
+    unsigned cores;
+} Utilisation;
+
 constexpr int SUCCESS = 0;
 constexpr int NOT_SUPPORTED = 3;
 constexpr int NOT_FOUND = 6;
@@ -17,23 +28,23 @@ int nvmlInit_v2(void) {
     return SUCCESS;
 }
 
-int nvmlDeviceGetHandleByPciBusId_v2(const char *address, void **card) {
-    static int the_card;
+int nvmlDeviceGetHandleByPciBusId_v2(const char *address, Card *card) {
+    static struct NvmlDevice the_card;
     *card = &the_card;
     return strcmp(address, "0000:3b:00.0") == 0 ? SUCCESS : NOT_FOUND;
 }
 
-int nvmlDeviceGetMemoryBusWidth(const void *card, unsigned *bits) {
+int nvmlDeviceGetMemoryBusWidth(Card card, unsigned *bits) {
     *bits = 5120;
     return card ? SUCCESS : NOT_FOUND;
 }
 
-int nvmlDeviceGetMaxClockInfo(const void *card, unsigned clock, unsigned *mhz) {
+int nvmlDeviceGetMaxClockInfo(Card card, unsigned clock, unsigned *mhz) {
     *mhz = clock == CLOCK_MEMORY ? 2619 : 1980;
     return card ? SUCCESS : NOT_FOUND;
 }
 
-int nvmlDeviceGetEccMode(const void *card, unsigned *current, unsigned *pending) {
+int nvmlDeviceGetEccMode(Card card, unsigned *current, unsigned *pending) {
     *current = 1;
     *pending = 0;
     return card ? SUCCESS : NOT_FOUND;
@@ -49,7 +60,7 @@ static bool keeps_growing(const char *path) {
     return after.st_size > before.st_size;
 }
 
-int nvmlDeviceGetCurrentClocksThrottleReasons(const void *card, unsigned long long *mask) {
+int nvmlDeviceGetCurrentClocksThrottleReasons(Card card, unsigned long long *mask) {
     const char *log = getenv("FAKE_THROTTLE_WHILE");
     *mask = getenv("FAKE_THROTTLE") || (log && keeps_growing(log)) ? 0x44 : 0x1;
     return card ? SUCCESS : NOT_FOUND;
@@ -61,20 +72,20 @@ static int give_setting(const char *name, unsigned *value) {
     return text ? SUCCESS : NOT_SUPPORTED;
 }
 
-int nvmlDeviceGetClockInfo(const void *card, unsigned clock, unsigned *mhz) {
+int nvmlDeviceGetClockInfo(Card card, unsigned clock, unsigned *mhz) {
     return card && clock == CLOCK_MEMORY ? give_setting("FAKE_CLOCK", mhz) : NOT_FOUND;
 }
 
-int nvmlDeviceGetUtilizationRates(const void *card, unsigned *percent) {
-    return card ? give_setting("FAKE_BUSY", percent) : NOT_FOUND;
+int nvmlDeviceGetUtilizationRates(Card card, Utilisation *percent) {
+    return card ? give_setting("FAKE_BUSY", &percent->cores) : NOT_FOUND;
 }
 
-int nvmlDeviceGetComputeRunningProcesses_v3(const void *card, unsigned *count, unsigned *first) {
-    *count = give_setting("FAKE_COMPUTING", first) == SUCCESS;
+int nvmlDeviceGetComputeRunningProcesses_v3(Card card, unsigned *count, Process *first) {
+    *count = give_setting("FAKE_COMPUTING", &first->id) == SUCCESS;
     return card ? SUCCESS : NOT_FOUND;
 }
 
-int nvmlDeviceGetGraphicsRunningProcesses_v3(const void *card, unsigned *count, unsigned *first) {
-    *count = give_setting("FAKE_DRAWING", first) == SUCCESS;
+int nvmlDeviceGetGraphicsRunningProcesses_v3(Card card, unsigned *count, Process *first) {
+    *count = give_setting("FAKE_DRAWING", &first->id) == SUCCESS;
     return card ? SUCCESS : NOT_FOUND;
 }
