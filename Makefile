@@ -52,7 +52,7 @@ deps:
 # With `make -j deps run`, nothing compiles until the packages are there.
 compiler: $(filter deps,$(MAKECMDGOALS))
 	@printf '#if __GNUC__ < 16 && __clang_major__ < 22\n#error\n#endif\n' | $(CC) -E - >/dev/null 2>&1 || \
-		{ echo "bwsweep needs GCC 16 or clang 22. Name yours, as in: make CC=gcc-16" >&2; exit 1; }
+		{ echo "bwsweep needs GCC 16 or clang 22. Install one and name it, as in: make CC=clang-22" >&2; exit 1; }
 
 clean:
 	rm -rf $(BUILD)

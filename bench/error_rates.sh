@@ -15,11 +15,12 @@ verdict() {
     jq -r .verdict <<<"$report"
 }
 
-# The operations take turns at having their headline slowed.
+# The operations take turns at having their headline slowed. A run without headlines gives nothing.
 plant_drop() {
     jq --argjson turn "$2" --argjson drop "$drop" '
         (1 - $drop / 100) as $speed
-        | (.devices[0].summary | to_entries | map(select(.value)) | .[$turn % length]) as $headline
+        | (.devices[0].summary | to_entries | map(select(.value)) | select(length > 0)
+           | .[$turn % length]) as $headline
         | (.devices[0].points[]
            | select(.suite == "sweep" and .op == $headline.key and .variant == null
                     and .pattern == $headline.value.pattern and .size == $headline.value.size)
@@ -31,8 +32,9 @@ threshold=$(jq -n "$drop / 2")
 for i in "${!runs[@]}"; do
     plant_drop "${runs[i]}" "$i" >"$work/slower.json"
     for base in "${runs[@]}"; do
-        if [[ $base != "${runs[i]}" ]]; then
-            echo "as measured: $(verdict "$base" "${runs[i]}")"
+        [[ $base != "${runs[i]}" ]] || continue
+        echo "as measured: $(verdict "$base" "${runs[i]}")"
+        if [[ -s $work/slower.json ]]; then
             echo "one headline $drop% slower, at --threshold $threshold:" \
                 "$(verdict "$base" "$work/slower.json" --threshold "$threshold")"
         fi

@@ -59,7 +59,7 @@ fi
 if wanted deb; then
     need dpkg-dev
 fi
-if wanted bench; then
+if wanted bench error-rates; then
     need jq
 fi
 
