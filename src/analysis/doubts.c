@@ -65,8 +65,8 @@ static void doubt_unsteady(const DeviceComparison *comparison, bool lone, TextLi
                                  "baseline. Use bwsweep ab"
                                : "in most rounds but not in all, which other work may explain. Use "
                                  "more --rounds on an idle device, or bwsweep ab";
-        text_list_add(doubts, "%s%s slower %s", key_label(&first->base->key).text,
-                      count > 1 ? label(" and %zu more are", count - 1).text : " is", how);
+        text_list_add(doubts, "%s %s slower %s", key_label(&first->base->key).text,
+                      count > 1 ? label("and %zu more are", count - 1).text : "is", how);
     }
 }
 

@@ -124,13 +124,9 @@ static Label name_group(const DeviceComparison *comparison, const Group *group) 
     return name;
 }
 
-static const char *why_unsteady(const Narrator *narrator, const Group *group) {
-    bool has_lone = false;
-    FOR_EACH (const PointChange *, change, *group) {
-        has_lone |= (*change)->is_lone;
-    }
+static const char *why_unsteady(const Narrator *narrator, const PointChange *change) {
     return run_was_busy(narrator->comparison->now) ? ", on a busy device"
-           : has_lone                              ? ", which the host may explain"
+           : change->is_lone                       ? ", which the host may explain"
                                                    : ", but not in the fastest rounds";
 }
 
@@ -153,7 +149,7 @@ static void tell(Narrator *narrator, const Group *group, bool by_shape) {
                     format_change_within(percent, percent - margin, percent + margin).text);
     } else if (!isnan(first->percent)) {
         TEXT_APPEND(finding->text, ": %s%s", format_change(median_of(group, percent_of)).text,
-                    first->change == CHANGE_UNSTEADY ? why_unsteady(narrator, group) : "");
+                    first->change == CHANGE_UNSTEADY ? why_unsteady(narrator, first) : "");
     } else if (first->change == CHANGE_GAINED) {
         TEXT_APPEND(finding->text, ": has a figure now");
     } else {
@@ -168,7 +164,7 @@ static void tell(Narrator *narrator, const Group *group, bool by_shape) {
 // Whether the two shapes tell different stories.
 static bool shapes_disagree(const DeviceComparison *comparison, const PointChange *change) {
     return change->change == CHANGE_RETUNED ||
-           (change->change == CHANGE_SLOWER &&
+           ((change->change == CHANGE_SLOWER || change->is_lone) &&
             fabs(change->percent - change->old_shape_percent) >
                 fmax(comparison->tolerance.threshold_percent, fabs(change->old_shape_percent) / 2));
 }
@@ -181,7 +177,8 @@ static void tell_by_operation(Narrator *narrator, Change kind, bool by_shape) {
             shapes_disagree(comparison, change) != by_shape) {
             continue;
         }
-        if (group.count && !same_operation(&group.items[0]->now->key, &change->now->key)) {
+        if (group.count && (!same_operation(&group.items[0]->now->key, &change->now->key) ||
+                            group.items[0]->is_lone != change->is_lone)) {
             tell(narrator, &group, by_shape);
             group.count = 0;
         }

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-// The most that two rounds of any one point differ, as a logarithm.
-static double widest_swing(const DeviceRun *run, Timer timer) {
+// The most that two rounds of any one point of the suite differ, as a logarithm.
+static double widest_swing(const DeviceRun *run, Suite suite, Timer timer) {
     double widest = 0;
     FOR_EACH (const Point, point, run->points) {
         const Timing *timing = &point->timings[timer];
@@ -15,56 +15,61 @@ static double widest_swing(const DeviceRun *run, Timer timer) {
             fastest_ns = fmin(fastest_ns, timing->round_ns[round]);
             slowest_ns = fmax(slowest_ns, timing->round_ns[round]);
         }
-        widest = fmax(widest, log(slowest_ns / fastest_ns));
+        widest = point->key.suite == suite ? fmax(widest, log(slowest_ns / fastest_ns)) : widest;
     }
     return widest;
 }
 
-// Whether the fast round is slower by more than the bound, by either timer.
-static bool drops_beyond(const PointChange *change, const double bounds[TIMER_COUNT]) {
+// NAN without that timer.
+static double drop_of_fast_round(const PointChange *change, Timer timer) {
     const Point *now = change->in_old_shape ? change->in_old_shape : change->now;
+    return -log(point_speedup(change->base, now, timer)) - lead_of_fast_round(&now->timings[timer]);
+}
+
+static bool is_within_swing(const DeviceRun *base, const PointChange *change) {
     bool is_beyond = false;
     for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
-        const double drop = -log(point_speedup(change->base, now, timer));
-        is_beyond |= drop - lead_of_fast_round(&now->timings[timer]) > bounds[timer];
+        is_beyond |=
+            drop_of_fast_round(change, timer) > widest_swing(base, change->base->key.suite, timer);
     }
-    return is_beyond;
+    return !is_beyond;
 }
 
 // A second witness needs less than the first: only to lie outside its interval for a rerun.
-static bool bears_out(const PointChange *neighbour, const PointChange *change) {
-    if (isnan(neighbour->percent) || !key_same_series(&neighbour->now->key, &change->now->key)) {
-        return false;
+static bool neighbours_held(const DeviceComparison *comparison, size_t at) {
+    const PointChange *changes = comparison->changes.items;
+    size_t neighbours = 0;
+    bool one_dropped = false;
+    for (size_t i = at ? at - 1 : 1; i <= at + 1 && i < comparison->changes.count; i += 2) {
+        if (isnan(changes[i].percent) ||
+            !key_same_series(&changes[i].now->key, &changes[at].now->key)) {
+            continue;
+        }
+        neighbours++;
+        for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+            const Timing *before = &changes[i].base->timings[timer];
+            one_dropped |=
+                drop_of_fast_round(&changes[i], timer) > log(before->high / before->value);
+        }
     }
-    double intervals[TIMER_COUNT];
-    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
-        const Timing *before = &neighbour->base->timings[timer];
-        intervals[timer] = log(before->high / before->value);
-    }
-    return neighbour->change == CHANGE_SLOWER || drops_beyond(neighbour, intervals);
+    return neighbours > 0 && !one_dropped;
 }
 
-void doubt_lone_drops(DeviceComparison *comparison) {
-    size_t *counts = comparison->counts;
-    // Sides in turns meet the same host. A drop at most points is not lone.
+void doubt_lone_drop(DeviceComparison *comparison) {
+    // Sides in turns meet the same host.
     if (!policy_of(&comparison->base->info).is_noisy || comparison->tolerance.in_turns ||
-        2 * counts[CHANGE_SLOWER] > comparison_figures(comparison)) {
+        comparison->counts[CHANGE_SLOWER] != 1) {
         return;
-    }
-    double swings[TIMER_COUNT];
-    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
-        swings[timer] = widest_swing(comparison->base, timer);
     }
     for (size_t i = 0; i < comparison->changes.count; i++) {
         PointChange *change = &comparison->changes.items[i];
-        if (change->change == CHANGE_SLOWER && !(i > 0 && bears_out(change - 1, change)) &&
-            !(i + 1 < comparison->changes.count && bears_out(change + 1, change)) &&
-            !drops_beyond(change, swings)) {
+        if (change->change == CHANGE_SLOWER && neighbours_held(comparison, i) &&
+            is_within_swing(comparison->base, change)) {
             change->is_lone = true;
             change->change = CHANGE_UNSTEADY;
             change->outcome = OUTCOME_INCONCLUSIVE;
-            counts[CHANGE_SLOWER]--;
-            counts[CHANGE_UNSTEADY]++;
+            comparison->counts[CHANGE_SLOWER]--;
+            comparison->counts[CHANGE_UNSTEADY]++;
         }
     }
 }

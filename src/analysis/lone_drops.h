@@ -3,6 +3,6 @@
 
 #include "analysis/point_changes.h"
 
-// Leaves a slower point in doubt if its neighbours held, and the baseline shows that the host can
-// move a point as far.
-void doubt_lone_drops(DeviceComparison *comparison);
+// Leaves the only slower point in doubt if its neighbours held, and the baseline shows that the
+// host can move a point as far.
+void doubt_lone_drop(DeviceComparison *comparison);

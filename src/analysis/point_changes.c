@@ -284,7 +284,7 @@ DeviceComparison compare_runs(const DeviceRun *base, const DeviceRun *now,
             matched += before != nullptr;
         }
     }
-    doubt_lone_drops(&comparison);
+    doubt_lone_drop(&comparison);
     FOR_EACH (const PointKey, key, judge.headlines) {
         if (!points_find(&now->points, key)) {
             *LIST_ADD(&comparison.lacking) = *key;

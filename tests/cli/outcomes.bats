@@ -45,6 +45,7 @@ rounds() {
 @test "one fast round keeps a drop from being a regression, but not from being a doubt" {
     run -2 bwsweep compare base.json <(rounds base.json 1,1.08,1.08 '.size >= 1e9')
     contains "$output" "slower in most rounds but not in all"
+    contains "$output" " at 1 GiB and "
     other='.size >= 1e9 and .stride == 2'
     run -0 bwsweep compare base.json <(rounds base.json 1,1.05,1.05 "$other")
     contains "$output" "−4.8%, but not in the fastest rounds"

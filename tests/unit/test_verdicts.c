@@ -113,9 +113,10 @@ TEST(a_drop_of_twice_the_threshold_seldom_passes_however_noisy_the_device) {
     assert_in_range(passes, 0, COMPARISONS / 50);
 }
 
-// Halves the speed of `count` neighbouring sizes. One round of another point of the baseline took
-// `swing` times as long.
-static Outcome outcome_of_halving(size_t count, double swing, bool shares_host_memory) {
+// Halves the speed of the first `count` points from 256 MiB to `up_to`. One round of another point
+// of the baseline took `swing` times as long.
+static Outcome outcome_of_halving(size_t count, uint64_t up_to, double swing,
+                                  bool shares_host_memory) {
     Random random = {15};
     Result runs = {};
     const Conditions quiet = {.large_noise = 0.001, .launch_noise = 0.001};
@@ -127,7 +128,7 @@ static Outcome outcome_of_halving(size_t count, double swing, bool shares_host_m
     summarise(base);
     DeviceRun *now = simulate_run(&runs, &quiet, &random);
     for (Point *point = now->points.items; count; point++) {
-        if (point->key.size >= 256 * MIB) {
+        if (point->key.size >= 256 * MIB && point->key.size <= up_to) {
             slow_down(now, point, 0.5);
             count--;
         }
@@ -138,10 +139,11 @@ static Outcome outcome_of_halving(size_t count, double swing, bool shares_host_m
 }
 
 TEST(a_lone_drop_that_the_host_may_explain_is_inconclusive) {
-    assert_int_equal(outcome_of_halving(1, 2.5, true), OUTCOME_INCONCLUSIVE);
-    assert_int_equal(outcome_of_halving(1, 1.5, true), OUTCOME_REGRESSION);
-    assert_int_equal(outcome_of_halving(2, 2.5, true), OUTCOME_REGRESSION);
-    assert_int_equal(outcome_of_halving(1, 2.5, false), OUTCOME_REGRESSION);
+    assert_int_equal(outcome_of_halving(1, GIB, 2.5, true), OUTCOME_INCONCLUSIVE);
+    assert_int_equal(outcome_of_halving(1, GIB, 1.5, true), OUTCOME_REGRESSION);
+    assert_int_equal(outcome_of_halving(2, GIB, 2.5, true), OUTCOME_REGRESSION);
+    assert_int_equal(outcome_of_halving(2, 256 * MIB, 2.5, true), OUTCOME_REGRESSION);
+    assert_int_equal(outcome_of_halving(1, GIB, 2.5, false), OUTCOME_REGRESSION);
 }
 
 // The devices with a finding, where the first GPU of all is slower by `slow_share`.
