@@ -50,23 +50,33 @@ static void doubt_sight(const DeviceComparison *comparison, TextList *doubts) {
     }
 }
 
-static void doubt_unsteady(const DeviceComparison *comparison, bool lone, TextList *doubts) {
+static void doubt_rounds(const DeviceComparison *comparison, TextList *doubts) {
     const PointChange *first = nullptr;
     size_t count = 0;
     FOR_EACH (const PointChange, change, comparison->changes) {
         if (change->change == CHANGE_UNSTEADY && change->outcome == OUTCOME_INCONCLUSIVE &&
-            change->is_lone == lone) {
+            !change->is_lone) {
             first = !first || (change->is_headline && !first->is_headline) ? change : first;
             count++;
         }
     }
     if (first) {
-        const char *how = lone ? "alone, by no more than this host moved a point within the "
-                                 "baseline. Use bwsweep ab"
-                               : "in most rounds but not in all, which other work may explain. Use "
-                                 "more --rounds on an idle device, or bwsweep ab";
-        text_list_add(doubts, "%s %s slower %s", key_label(&first->base->key).text,
-                      count > 1 ? label("and %zu more are", count - 1).text : "is", how);
+        text_list_add(doubts,
+                      "%s %s slower in most rounds but not in all, which other work may explain. "
+                      "Use more --rounds on an idle device, or bwsweep ab",
+                      key_label(&first->base->key).text,
+                      count > 1 ? label("and %zu more are", count - 1).text : "is");
+    }
+}
+
+static void doubt_lone(const DeviceComparison *comparison, TextList *doubts) {
+    FOR_EACH (const PointChange, change, comparison->changes) {
+        if (change->is_lone) {
+            text_list_add(doubts,
+                          "%s is slower alone, by no more than this host moved a point within the "
+                          "baseline. Use bwsweep ab",
+                          key_label(&change->base->key).text);
+        }
     }
 }
 
@@ -87,8 +97,8 @@ TextList doubts_of(const DeviceComparison *comparison) {
         text_list_add(&doubts, "the device was busy with other work, which may cause or hide any "
                                "drop. Measure again on an idle device");
     } else {
-        doubt_unsteady(comparison, false, &doubts);
-        doubt_unsteady(comparison, true, &doubts);
+        doubt_rounds(comparison, &doubts);
+        doubt_lone(comparison, &doubts);
     }
     doubt_sight(comparison, &doubts);
     return doubts;

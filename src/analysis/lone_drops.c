@@ -8,14 +8,9 @@
 static double widest_swing(const DeviceRun *run, Suite suite, Timer timer) {
     double widest = 0;
     FOR_EACH (const Point, point, run->points) {
-        const Timing *timing = &point->timings[timer];
-        double fastest_ns = INFINITY;
-        double slowest_ns = 0;
-        for (uint32_t round = 0; round < timing->round_count; round++) {
-            fastest_ns = fmin(fastest_ns, timing->round_ns[round]);
-            slowest_ns = fmax(slowest_ns, timing->round_ns[round]);
+        if (point->key.suite == suite) {
+            widest = fmax(widest, range_of_rounds(&point->timings[timer]));
         }
-        widest = point->key.suite == suite ? fmax(widest, log(slowest_ns / fastest_ns)) : widest;
     }
     return widest;
 }
@@ -27,12 +22,13 @@ static double drop_of_fast_round(const PointChange *change, Timer timer) {
 }
 
 static bool is_within_swing(const DeviceRun *base, const PointChange *change) {
-    bool is_beyond = false;
     for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
-        is_beyond |=
-            drop_of_fast_round(change, timer) > widest_swing(base, change->base->key.suite, timer);
+        if (drop_of_fast_round(change, timer) >
+            widest_swing(base, change->base->key.suite, timer)) {
+            return false;
+        }
     }
-    return !is_beyond;
+    return true;
 }
 
 // A second witness needs less than the first: only to lie outside its interval for a rerun.

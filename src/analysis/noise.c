@@ -215,6 +215,12 @@ double lead_of_fast_round(const Timing *timing) {
     return timing->round_count ? log(median / sorted[(timing->round_count - 1) / 4]) : 0;
 }
 
+double range_of_rounds(const Timing *timing) {
+    double sorted[MAX_ROUNDS];
+    sorted_rounds(timing, sorted);
+    return timing->round_count ? log(sorted[timing->round_count - 1] / sorted[0]) : 0;
+}
+
 // In standard deviations of normal values, rounded down.
 double expected_lead(const Noise *noise, uint32_t rounds) {
     return (rounds < 3 ? 0 : rounds < 5 ? 0.8 : 0.5) * sqrt(noise->scatter);

@@ -43,6 +43,9 @@ double chance_bound(double variance, unsigned degrees, double tail);
 // The same for the two ends of a 95% interval.
 double interval_bound(double variance, unsigned degrees);
 
+// How much slower the slowest round is than the fastest.
+double range_of_rounds(const Timing *timing);
+
 // How much faster than the median the fast round is: the slowest of the fastest quarter.
 double lead_of_fast_round(const Timing *timing);
 
